@@ -1,0 +1,99 @@
+// A module as the user made it: nodes and wires. It may have holes and errors.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/graph/op.h"
+
+namespace toco::graph {
+
+/// A node's index in its `Graph`. It changes when the graph is stored or parsed again; `Node::id` does not.
+enum class NodeIndex : std::uint32_t {};
+
+/// Names a node for its whole life, through saving and editing. Unique within a module.
+enum class StableId : std::uint64_t {};
+
+/// A place in a module's text. Both count from 1; a column counts characters.
+struct Location {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  friend auto operator<=>(const Location&, const Location&) = default;
+};
+
+/// What each kind keeps in the fields of `Node`. Fields that are not named are unused.
+enum class NodeKind : std::uint8_t {
+  // Scopes and definitions. Only definitions may have several wires leaving them.
+  Module,     ///< members: the items.
+  Use,        ///< name: what it binds. text: `std.draw`, or the path if `flag`.
+  TypeAlias,  ///< name; type (an `EnumType` for an enum).
+  Input,      ///< name; type; flag: an event; inputs: the default, if any.
+  Test,       ///< text: its name; number: its ticks; inputs: its `Block`.
+  Let,        ///< name (empty for an unnamed shared or loose node); type, if any; inputs: the value.
+  Function,   ///< name; members: `Parameter`s; type: the result's, if any; inputs: the body.
+  Parameter,  ///< name; type, if any; inputs: the default, if any, which is in the scope around the function.
+  State,      ///< name; flag: local; type, if any; inputs: the initial value.
+  Next,       ///< inputs: the value, and then the target: a `State` of the same scope, or else it is an error.
+  Output,     ///< name; inputs: the value.
+  Return,     ///< inputs: the value.
+  Expect,     ///< inputs: the condition.
+  // Expressions. Each has one wire leaving it.
+  Integer,    ///< text: its spelling; number: its value (at most 2^64 - 1; a minus sign is an `Operator`).
+  Float,      ///< text: its spelling; number: the bits of its f64 value.
+  Bool,       ///< flag.
+  Text,       ///< text: its bytes, with the escapes undone.
+  Template,   ///< A text with `{...}`. inputs: the pieces; a wire's label is its count of decimals, if any.
+  Hole,       ///< `?`
+  Name,       ///< name: one that no scope of this module defines (built in, from the prelude, or unknown).
+  Operator,   ///< op; inputs: the operands.
+  Call,       ///< inputs: the callee, then the arguments, labelled if named. flag: written with `|>`.
+  Index,      ///< inputs: the array, then the indices.
+  Field,      ///< name; inputs: the record, enum, module or block. In `Shape.circle` that is a `TypeAlias`.
+  Array,      ///< inputs: the items.
+  Record,     ///< inputs: the fields, labelled.
+  With,       ///< inputs: the base, then the changes, labelled with their paths (`pos.x`).
+  Block,      ///< members: definitions, `Return`s and `Expect`s.
+  Lambda,     ///< members: `Parameter`s; inputs: the body.
+  // Types. A wire to a type of this module comes straight from its `TypeAlias`.
+  TypeName,    ///< name. inputs: none for a built-in, prelude or unknown type; or the qualifier (a `Use`).
+  ArrayType,   ///< number: the rank; inputs: the item.
+  RecordType,  ///< inputs: the fields, labelled.
+  EnumType,    ///< members: `EnumCase`s.
+  EnumCase,    ///< name; type: the payload, if any.
+};
+
+/// One input socket of a node. Using a name that the module defines is a wire from that definition.
+struct Wire {
+  NodeIndex from{};
+  std::string label;
+  Location location;  ///< Where the value is written: for a wire from a definition, this use of its name.
+};
+
+struct Node {
+  NodeKind kind = NodeKind::Hole;
+  Op op = Op::Else;
+  bool flag = false;
+  StableId id{};
+  std::string name;
+  std::string text;
+  std::uint64_t number = 0;
+  std::vector<Wire> inputs;
+  std::optional<Wire> type;
+  std::vector<NodeIndex> members;  ///< In the order of the text.
+  NodeIndex owner{};               ///< For a member: the node that lists it.
+  Location location;               ///< A definition's name, an operator's sign, or else where it starts.
+};
+
+struct Graph {
+  /// The `Module` node.
+  static constexpr NodeIndex root{0};
+
+  std::vector<Node> nodes;
+
+  const Node& operator[](NodeIndex index) const { return nodes[static_cast<std::size_t>(index)]; }
+  Node& operator[](NodeIndex index) { return nodes[static_cast<std::size_t>(index)]; }
+};
+
+}  // namespace toco::graph

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace toco {
+
+/// A fault in something the user gave us (a file, an input line, a device). `what()` names the cause and,
+/// where there is one, the fix. The command line prints it after "error: " and exits with status 1.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// A running program passed the memory limit or the limit on an array's items.
+class LimitError : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace toco

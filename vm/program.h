@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vm/array.h"
+#include "vm/type.h"
+
+namespace toco {
+
+class Workers;
+
+/// A value's place in a machine's memory: a flag word (0 or 1) at `offset`, and then its leaves.
+/// A slot owns its `Ref`s, and its leaves are zero while its flag is.
+struct Slot {
+  std::string name;
+  const Type* type = nullptr;
+  std::size_t offset = 0;
+};
+
+/// The flag of a plain input says that it has a value; that of an event, that it arrived on this tick.
+struct InputSlot : Slot {
+  bool event = false;
+};
+
+/// The flag says that the output is present on this tick.
+struct OutputSlot : Slot {
+  std::size_t wanted_offset = 0;  ///< A word that is 1 if the host wants this output. If not, it is absent.
+};
+
+/// The flag says that the state has its initial value. `name` is a path such as `timer#2.left`.
+struct StateSlot : Slot {
+  std::vector<std::uint64_t> key;  ///< The stable ids of its module and of the calls that lead to it, and its own.
+  bool local = false;
+  /// Its initial leaves, if they are constants and every `Ref` is null. The machine sets these itself.
+  std::optional<std::vector<Word>> initial;
+};
+
+/// Where a program keeps work that is the same on every tick; laid out like a slot. It is not state.
+struct CacheSlot {
+  std::vector<Scalar> leaves;
+  std::size_t offset = 0;
+};
+
+/// Everything about a program but its code. It is the same for every tier.
+struct ProgramInfo {
+  std::shared_ptr<TypeTable> types;
+  std::vector<InputSlot> inputs;
+  std::vector<OutputSlot> outputs;  ///< In the order of their definitions.
+  std::vector<StateSlot> states;
+  std::vector<CacheSlot> caches;
+  std::size_t memory_words = 0;
+
+  std::vector<std::vector<Scalar>> layouts;  ///< The layouts that the code refers to by number.
+  std::vector<const Type*> text_types;       ///< The types that the code turns into text, by number.
+  std::vector<std::string> sites;  ///< `file:line:column` and the name of each node that allocates, by number.
+};
+
+/// All that a program's code can reach. Generated code reads these fields by their offsets.
+struct Frame {
+  Word* memory = nullptr;
+  const Layout* const* layouts = nullptr;  ///< `ProgramInfo::layouts`, interned in `heap`.
+  Heap* heap = nullptr;
+  Workers* workers = nullptr;
+  const ProgramInfo* info = nullptr;
+  std::int32_t tick = 0;
+  float dt = 1.0F / 60;
+  std::int32_t site = -1;  ///< The node that is allocating, for the message if that fails.
+};
+
+/// A compiled program: the interpreter, JIT code or a built game. It holds no state of the run.
+/// Both functions throw `LimitError`, after which the states are unspecified but safe to release.
+class Program {
+ public:
+  Program() = default;
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  virtual ~Program() = default;
+
+  [[nodiscard]] virtual const ProgramInfo& info() const = 0;
+
+  /// Computes the leaves of every state and plain input whose flag is 0 (but for states with an `initial`,
+  /// which must be set already). The caller then sets their flags. It comes before those slots' first `step`.
+  virtual void start(Frame& frame) = 0;
+
+  /// Runs one tick: replaces the states and fills the wanted outputs, which must be clear.
+  virtual void step(Frame& frame) = 0;
+};
+
+}  // namespace toco
