@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,15 @@ struct alignas(64) Array {
   [[nodiscard]] const std::byte* column(std::size_t index) const {
     return reinterpret_cast<const std::byte*>(this + 1) + layout->offsets[index] * capacity;
   }
+  /// A column's items. `T` has the size of the column's scalar.
+  template <class T>
+  [[nodiscard]] std::span<T> items(std::size_t index) {
+    return {reinterpret_cast<T*>(column(index)), static_cast<std::size_t>(length)};
+  }
+  template <class T>
+  [[nodiscard]] std::span<const T> items(std::size_t index) const {
+    return {reinterpret_cast<const T*>(column(index)), static_cast<std::size_t>(length)};
+  }
   /// One leaf of one item. A `Ref` is borrowed.
   [[nodiscard]] Word get(std::size_t column_index, std::size_t item) const {
     const std::byte* data = column(column_index);
@@ -91,6 +101,14 @@ inline Array* as_array(Word word) { return from_word<Array*>(word); }
 inline std::int32_t length_of(const Array* array) { return array != nullptr ? array->length : 0; }
 inline Extent extent_of(const Array* array) { return array != nullptr ? array->extent : Extent{}; }
 
+/// The extent with 0 for unused sizes, which makes a null array and any other without sizes alike.
+inline Extent used_sizes(const Array* array) {
+  if (array == nullptr) return {};
+  const Extent& extent = array->extent;
+  if (extent[1] == unused_size) return {array->length, 0, 0};
+  return {extent[0], extent[1], extent[2] == unused_size ? 0 : extent[2]};
+}
+
 inline std::string_view as_text(const Array* text) {
   if (text == nullptr) return {};
   return {reinterpret_cast<const char*>(text + 1), static_cast<std::size_t>(text->length)};
@@ -106,6 +124,12 @@ inline Array* retain(Array* array) {
 inline void release(Array* array) {
   if (array != nullptr && --array->references == 0) destroy(array);
 }
+
+/// Holds one reference, for code that may throw.
+struct ReleaseArray {
+  void operator()(Array* array) const { release(array); }
+};
+using OwnedArray = std::unique_ptr<Array, ReleaseArray>;
 
 /// Retains or releases the `Ref`s among a value's leaves.
 void retain(std::span<const Scalar> leaves, const Word* words);

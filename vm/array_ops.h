@@ -15,6 +15,7 @@ Array* make_unique(Array* array);
 
 /// Consumes a one-dimensional array, and gives an equal one that nothing else refers to, with room for
 /// `capacity` items. It grows by a constant factor, so that appending takes constant time on average.
+/// Null has no layout, and stays null.
 Array* reserve(Array* array, std::int64_t capacity);
 
 /// Consumes a one-dimensional array, and gives an equal one that does not waste most of its room.

@@ -17,4 +17,11 @@ class LimitError : public Error {
   using Error::Error;
 };
 
+/// An error whose `what()` is a whole diagnostic, starting with its place (`file:line: error[code]: `), and
+/// is printed as it stands.
+class PlacedError : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace toco

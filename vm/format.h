@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "vm/type.h"
 
@@ -12,5 +13,8 @@ void append_text(std::string& out, const Type& type, const Word* words, int deci
 
 /// Appends the value as JSON. Invalid UTF-8 in texts becomes U+FFFD.
 void append_json(std::string& out, const Type& type, const Word* words);
+
+/// Appends `bytes` as a JSON string, in quotes. Invalid UTF-8 becomes U+FFFD.
+void append_json_string(std::string& out, std::string_view bytes);
 
 }  // namespace toco

@@ -22,6 +22,7 @@ class Heap {
 
   /// The layout with these columns. It lives as long as the heap.
   const Layout* layout(std::span<const Scalar> columns);
+  const Layout* layout(Scalar column) { return layout(std::span(&column, 1)); }
 
   /// A new array with one reference and room for at least `capacity` items. No used size is negative.
   /// Its `Ref` columns are null up to its length; other columns are uninitialised. Never null.
@@ -39,6 +40,22 @@ class Heap {
   friend void destroy(Array* array);
   struct Pools;
   std::unique_ptr<Pools> pools_;
+};
+
+/// Uninitialised working memory for `count` four- or eight-byte integers, which goes back to the heap.
+template <class T>
+class Scratch {
+ public:
+  Scratch(Heap& heap, std::size_t count)
+      : array_(heap.allocate(heap.layout(sizeof(T) == 4 ? Scalar::U32 : Scalar::U64), extent_1d(0),
+                             static_cast<std::int64_t>(count))),
+        items_(reinterpret_cast<T*>(array_->column(0)), count) {}
+
+  [[nodiscard]] std::span<T> items() const { return items_; }
+
+ private:
+  OwnedArray array_;
+  std::span<T> items_;
 };
 
 }  // namespace toco

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "vm/error.h"
 #include "vm/heap.h"
 #include "vm/program.h"
 #include "vm/workers.h"
@@ -43,7 +44,8 @@ class Machine {
   void want(const OutputSlot& output, bool wanted);
 
   /// Runs one tick.
-  /// @throws Error, naming the node, if the program passes a limit.
+  /// @throws PlacedError, naming the node, if the program passes a limit. The machine cannot run on after
+  /// that.
   void step();
 
   /// A slot's leaves, borrowed until the next `step`, or null if its flag is 0 (an absent output).
@@ -52,12 +54,20 @@ class Machine {
   }
 
  private:
+  void start();
+  void list_wanted_outputs();
+  void clear(const Slot& slot);
+  [[noreturn]] void fail(std::string_view cause) const;
+
   std::shared_ptr<Program> program_;
   Heap heap_;
   Workers workers_;
   std::vector<Word> memory_;
   std::vector<const Layout*> layouts_;
+  std::vector<const OutputSlot*> filled_;  ///< The outputs that are wanted, or were on the last tick.
+  std::vector<const InputSlot*> arrived_;  ///< The events of the coming tick.
   Frame frame_;
+  bool wishes_changed_ = true;
   bool started_ = false;
 };
 

@@ -34,7 +34,8 @@ struct OutputSlot : Slot {
 
 /// The flag says that the state has its initial value. `name` is a path such as `timer#2.left`.
 struct StateSlot : Slot {
-  std::vector<std::uint64_t> key;  ///< The stable ids of its module and of the calls that lead to it, and its own.
+  std::vector<std::uint64_t>
+      key;  ///< The stable ids of its module and of the calls that lead to it, and its own.
   bool local = false;
   /// Its initial leaves, if they are constants and every `Ref` is null. The machine sets these itself.
   std::optional<std::vector<Word>> initial;
@@ -57,7 +58,8 @@ struct ProgramInfo {
 
   std::vector<std::vector<Scalar>> layouts;  ///< The layouts that the code refers to by number.
   std::vector<const Type*> text_types;       ///< The types that the code turns into text, by number.
-  std::vector<std::string> sites;  ///< `file:line:column` and the name of each node that allocates, by number.
+  std::vector<std::string>
+      sites;  ///< `file:line:column` and the name of each node that allocates, by number.
 };
 
 /// All that a program's code can reach. Generated code reads these fields by their offsets.

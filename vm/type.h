@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -68,6 +69,7 @@ class TypeTable {
   const Type* intern(Type type);
 
   std::deque<Type> types_;
+  std::array<const Type*, 9> scalars_{};
   std::map<std::string, const Type*> interned_;
 };
 

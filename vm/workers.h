@@ -8,10 +8,13 @@ namespace toco {
 /// Does the pieces `[from, to)` of some work. It must not throw, allocate arrays or count references.
 using Task = void (*)(void* environment, std::int64_t from, std::int64_t to);
 
+/// `Workers` never uses more.
+constexpr int max_threads = 256;
+
 /// Threads that share a kernel's work. They start when first needed.
 class Workers {
  public:
-  /// `threads` counts the calling thread; 0 means one for each processor.
+  /// `threads` counts the calling thread; 0 means one for each processor that this process may use.
   explicit Workers(int threads);
   ~Workers();
   Workers(const Workers&) = delete;
