@@ -1,5 +1,6 @@
 // The runtime's entry points. A headless run needs nothing from here but `save_screenshot`: the ports of
-// `std.input` start as "nothing held", and no display or Vulkan driver is touched until one of these is called.
+// `std.input` start as "nothing held", and no display or Vulkan driver is touched until one of these is
+// called.
 #pragma once
 
 #include <cstdint>

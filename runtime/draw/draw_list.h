@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "runtime/draw/picture.h"
+#include "runtime/geometry.h"
+
+namespace toco {
+
+/// A rotated rectangle with round corners, in pixels. Every shape, glyph and image is one of these, so a
+/// whole picture is one instanced draw call. `quad.vert` reads it field by field.
+struct Quad {
+  /// The same numbers as in `quad.frag`.
+  enum class Fill : std::uint8_t { Solid, Glyph, Image };
+
+  std::array<float, 2> center{};
+  std::array<float, 2> half_size{};
+  std::array<float, 2> axis{1, 0};  ///< The direction of its own x; a unit vector.
+  float radius = 0;
+  float outline = 0;  ///< 0 fills it.
+  /// The position in its glyph or image at `center`, and then how that changes from one pixel to the next.
+  std::array<float, 4> mapping{};
+  std::array<std::uint32_t, 2> texels{};  ///< The width and height of its glyph or image.
+  std::uint32_t first_word = 0;           ///< Where those start in `DrawList::words`.
+  Rgba color = 0;
+  Fill fill = Fill::Solid;
+};
+
+/// A picture laid out for a target of one size: all that the renderer needs.
+struct DrawList {
+  PixelSize size;
+  Rgba background = 0;
+  Vec2 clip_origin;  ///< With `clip_size`, the canvas: nothing is drawn outside it.
+  PixelSize clip_size;
+  std::vector<Quad> quads;  ///< From back to front.
+  /// The texels of images (one `Rgba` to a word) and of glyphs (four coverages to a word), row by row.
+  std::vector<std::uint32_t> words;
+};
+
+}  // namespace toco

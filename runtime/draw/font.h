@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "runtime/geometry.h"
+
+namespace toco {
+
+/// One line of text, laid out at a font size of 1. It has no hinting, so it scales to every size.
+struct ShapedLine {
+  struct Glyph {
+    std::uint32_t id = 0;
+    Vec2 at;  ///< From the start of the baseline; y points down.
+  };
+  std::vector<Glyph> glyphs;
+  double width = 0;
+};
+
+/// How much of each pixel a glyph covers, row by row.
+struct GlyphBitmap {
+  PixelSize size;
+  Vec2 corner;  ///< Its top left, from the glyph's place on the baseline.
+  std::vector<std::uint8_t> coverage;
+};
+
+/// A TrueType or OpenType font. HarfBuzz lays it out and FreeType draws it.
+class Font {
+ public:
+  /// `file` must outlive the font.
+  explicit Font(std::span<const unsigned char> file);
+  ~Font();
+  Font(const Font&) = delete;
+  Font& operator=(const Font&) = delete;
+
+  /// Applies kerning and places accents. Bytes that are not UTF-8 become U+FFFD.
+  [[nodiscard]] ShapedLine shape(std::string_view line) const;
+
+  /// Draws a glyph at a font size of `pixels`, moved right by `shift`, a fraction of a pixel.
+  [[nodiscard]] GlyphBitmap rasterize(std::uint32_t glyph, double pixels, double shift);
+
+  /// The height of capital letters at a font size of 1.
+  [[nodiscard]] double cap_height() const;
+
+ private:
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
+};
+
+/// The font that is built into the runtime, so that text looks the same on every machine.
+std::span<const unsigned char> built_in_font(bool bold);
+
+}  // namespace toco

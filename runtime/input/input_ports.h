@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "runtime/draw/viewport.h"
+#include "runtime/input/input_queue.h"
+#include "vm/machine.h"
+
+namespace toco {
+
+/// Feeds the ports of `std.input`, as the first player. Keys are matched by name, since a project's copy of
+/// the module may have fewer or more than this release. A port that the program lacks is skipped.
+class InputPorts {
+ public:
+  /// `machine` must outlive it. A port with the right name and another type, as in a module of the user's
+  /// that is also called `input`, is left alone with a warning.
+  explicit InputPorts(Machine& machine);
+
+  /// Sets only the ports whose devices changed, so values from an input file hold until then.
+  void feed(const Controls& controls, const Viewport& viewport);
+
+ private:
+  void set_keys(const std::set<Key>& held);
+  void set_vector(const InputSlot& port, Vec2 value);
+
+  Machine* machine_;
+  const InputSlot* keys_;
+  const InputSlot* pointers_;
+  const InputSlot* wheels_;
+  std::map<Key, Word> cases_;
+  std::set<Key> held_;
+  std::optional<Vec2> pointer_;
+};
+
+}  // namespace toco

@@ -1,0 +1,95 @@
+#include "runtime/player.h"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <thread>
+
+#include "runtime/draw/painter.h"
+#include "runtime/draw/png.h"
+#include "runtime/draw/viewport.h"
+#include "runtime/game.h"
+#include "runtime/time_step.h"
+#include "runtime/vulkan/offscreen.h"
+#include "runtime/vulkan/presenter.h"
+#include "runtime/window.h"
+#include "vm/error.h"
+
+namespace toco {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// However slowly a game ticks, its window answers this often.
+constexpr TimeStep::Seconds longest_sleep{0.05};
+
+const OutputSlot& screen_for_screenshot(const Machine& machine) {
+  const OutputSlot* screen = machine.find_output("screen");
+  if (screen == nullptr) {
+    throw Error("there is nothing to take a screenshot of: the program has no `out screen` (see std.draw)");
+  }
+  return *screen;
+}
+
+}  // namespace
+
+void play(Machine& machine, const PlayOptions& options) {
+  if (options.screenshot) screen_for_screenshot(machine);
+  Game game(machine, options.before_tick, options.after_tick);
+  Window window(options.title);
+  const vulkan::Instance instance(window.vulkan_extensions());
+  const auto surface = window.create_surface(instance.get());
+  const vulkan::Device device(instance, surface.get());
+  vulkan::Presenter presenter(device, surface.get());
+  Painter painter;
+
+  std::int64_t ticks_left = options.ticks.value_or(std::numeric_limits<std::int64_t>::max());
+  const auto run = [&](std::int64_t due, bool draw) {
+    const std::int64_t ticks = std::clamp<std::int64_t>(ticks_left, 0, due);
+    game.run(ticks, window.pixels(), draw);
+    ticks_left -= ticks;
+  };
+
+  // The first picture gives the window its proportions.
+  run(1, true);
+  window.show(natural_size(game.picture().canvas));
+
+  TimeStep time_step(TimeStep::Seconds(machine.dt()));
+  Clock::time_point last = Clock::now();
+  while (ticks_left > 0 && !window.closed()) {
+    // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
+    std::this_thread::sleep_for(std::min(time_step.until_next_tick(), longest_sleep) - (Clock::now() - last));
+    window.poll(game.input());
+    const Clock::time_point now = Clock::now();
+    run(time_step.advance(now - last), window.visible() || options.screenshot.has_value());
+    last = now;
+
+    if (!window.visible()) continue;
+    const PixelSize size = presenter.prepare(window.pixels());
+    if (!size.empty()) presenter.present(painter.paint(game.picture(), size));
+  }
+
+  if (options.screenshot) {
+    write_png(vulkan::draw_offscreen(device, painter.paint(game.picture(), window.pixels())),
+              *options.screenshot);
+  }
+}
+
+void save_screenshot(const Machine& machine, const std::filesystem::path& path) {
+  const OutputSlot& screen = screen_for_screenshot(machine);
+  const ScreenPort port(*screen.type);
+  const Word* commands = machine.read(screen);
+  if (commands == nullptr) {
+    throw Error(
+        "there is nothing to take a screenshot of: `screen` was absent on the last tick; change --ticks");
+  }
+  Picture picture;
+  port.read(as_array(*commands), picture);
+
+  const vulkan::Instance instance;
+  const vulkan::Device device(instance);
+  Painter painter;
+  write_png(vulkan::draw_offscreen(device, painter.paint(picture, natural_size(picture.canvas))), path);
+}
+
+}  // namespace toco

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "runtime/vulkan/handle.h"
+
+namespace toco::vulkan {
+
+/// @throws Error that gives `cause`, and says how to get a Vulkan driver or do without one.
+[[noreturn]] void throw_no_driver(std::string_view cause);
+
+/// The connection to the Vulkan drivers. It asks for Vulkan 1.0 only.
+///
+/// With `TOCO_VALIDATE=1` in the environment it turns on Khronos's validation layer, with its synchronization
+/// checks, and prints the layer's warnings and errors to standard error.
+class Instance {
+ public:
+  /// @throws Error with advice if there is no driver, or if validation is asked for and not installed.
+  explicit Instance(std::vector<const char*> extensions = {});
+
+  [[nodiscard]] VkInstance get() const { return instance_.get(); }
+
+ private:
+  struct Destroy {
+    void operator()(VkInstance instance) const { vkDestroyInstance(instance, nullptr); }
+  };
+
+  std::unique_ptr<VkInstance_T, Destroy> instance_;
+  Handle<VkDebugUtilsMessengerEXT, VkInstance> messenger_;
+};
+
+/// How many messages the validation layer has given in this process.
+int validation_messages();
+
+}  // namespace toco::vulkan

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "runtime/draw/draw_list.h"
+#include "runtime/vulkan/device.h"
+
+namespace toco::vulkan {
+
+/// Draws lists into colour images: a window's, or textures. It knows nothing of windows, and submits nothing.
+class Renderer {
+ public:
+  /// Images have `format`, which should be `UNORM`, since colours are blended as they are written, in sRGB.
+  /// They end in `final_layout`, ready to be presented, copied or sampled. `device` must outlive the
+  /// renderer.
+  Renderer(const Device& device, VkFormat format, VkImageLayout final_layout);
+
+  [[nodiscard]] Handle<VkFramebuffer> framebuffer(VkImageView view, PixelSize size) const;
+
+  /// Records the upload and the one draw call that replace all of `target`, whose size is the list's.
+  /// The commands of the previous call must have finished, since they use the same buffers.
+  void record(VkCommandBuffer commands, VkFramebuffer target, const DrawList& list);
+
+ private:
+  void reserve(VkDeviceSize quad_bytes, VkDeviceSize word_bytes);
+  void upload(VkCommandBuffer commands, const DrawList& list);
+
+  const Device* device_;
+  Handle<VkRenderPass> pass_;
+  Handle<VkDescriptorSetLayout> set_layout_;
+  Handle<VkPipelineLayout> layout_;
+  Handle<VkPipeline> pipeline_;
+  Handle<VkDescriptorPool> pool_;
+  VkDescriptorSet set_ = VK_NULL_HANDLE;
+  Buffer quads_;
+  Buffer staged_words_;
+  Buffer words_;  ///< In the device's own memory, since each is read many times.
+};
+
+}  // namespace toco::vulkan

@@ -1,0 +1,151 @@
+#include "runtime/window.h"
+
+#include <SDL.h>
+#include <SDL_vulkan.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "runtime/vulkan/instance.h"
+#include "vm/error.h"
+
+namespace toco {
+namespace {
+
+constexpr int smallest_side = 64;
+
+[[noreturn]] void throw_no_display() {
+  const char* display = std::getenv("DISPLAY");
+  const char* driver = std::getenv("SDL_VIDEODRIVER");
+  std::string cause = "DISPLAY is not set, and no Wayland compositor answers";
+  if (driver != nullptr && *driver != '\0') {
+    cause = fmt::format("SDL_VIDEODRIVER={} offers none", driver);
+  } else if (display != nullptr && *display != '\0') {
+    cause = fmt::format("nothing answers at DISPLAY={}", display);
+  }
+  throw Error(
+      fmt::format("no display to open a window on: {}. Run this from a desktop (or through `ssh -X` or "
+                  "`xvfb-run`), or add "
+                  "--headless --ticks N to run with no window, and --screenshot FILE.png to see the picture",
+                  cause));
+}
+
+bool is_full_screen_chord(const SDL_Keysym& key) {
+  return (key.mod & KMOD_ALT) != 0 &&
+         (key.scancode == SDL_SCANCODE_RETURN || key.scancode == SDL_SCANCODE_KP_ENTER);
+}
+
+}  // namespace
+
+Window::Video::Video() {
+  // SDL would turn Ctrl+C into an event, which a program stuck in a long tick never reads.
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+  SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw_no_display();
+  // With no display SDL falls back on drivers that show nothing.
+  const std::string_view driver = SDL_GetCurrentVideoDriver();
+  if (driver == "offscreen" || driver == "dummy" || driver == "evdev") {
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    throw_no_display();
+  }
+}
+
+Window::Video::~Video() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
+
+void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
+
+Window::Window(const std::string& title) {
+  if (SDL_Vulkan_LoadLibrary(nullptr) != 0) vulkan::throw_no_driver("none was found for this display");
+  window_.reset(SDL_CreateWindow(
+      title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,
+      SDL_WINDOW_VULKAN | SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI));
+  if (!window_) throw Error(fmt::format("cannot open a window: {}", SDL_GetError()));
+  SDL_SetWindowMinimumSize(window_.get(), smallest_side, smallest_side);
+  // An input method would swallow keys, or offer accents while one is held.
+  SDL_StopTextInput();
+}
+
+std::vector<const char*> Window::vulkan_extensions() const {
+  return vulkan::list_of<const char*>(SDL_Vulkan_GetInstanceExtensions, window_.get());
+}
+
+vulkan::Handle<VkSurfaceKHR, VkInstance> Window::create_surface(VkInstance instance) const {
+  VkSurfaceKHR surface = VK_NULL_HANDLE;
+  if (SDL_Vulkan_CreateSurface(window_.get(), instance, &surface) == SDL_FALSE) {
+    vulkan::throw_no_driver(SDL_GetError());
+  }
+  return {instance, surface, vkDestroySurfaceKHR};
+}
+
+void Window::show(PixelSize size) {
+  const int display = std::max(0, SDL_GetWindowDisplayIndex(window_.get()));
+  double scale = 1;
+  if (SDL_Rect room; SDL_GetDisplayUsableBounds(display, &room) == 0 && room.w > 0 && room.h > 0) {
+    // X11 has no scale factor, so a dense display shows only as a great many points.
+    const int density = std::max(1, std::min(room.w, room.h) / 1000);
+    scale = std::min({static_cast<double>(density), 0.95 * room.w / size.width, 0.95 * room.h / size.height});
+  }
+  SDL_SetWindowSize(window_.get(), std::max(smallest_side, static_cast<int>(size.width * scale)),
+                    std::max(smallest_side, static_cast<int>(size.height * scale)));
+  const auto centered = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
+  SDL_SetWindowPosition(window_.get(), centered, centered);
+  SDL_ShowWindow(window_.get());
+}
+
+void Window::poll(InputQueue& input) {
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event, input);
+}
+
+void Window::handle(const SDL_Event& event, InputQueue& input) {
+  switch (event.type) {
+    case SDL_QUIT: closed_ = true; break;
+    case SDL_WINDOWEVENT:
+      if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) input.release_all();
+      break;
+    case SDL_KEYDOWN:
+      if (event.key.repeat != 0) break;
+      if (is_full_screen_chord(event.key.keysym)) {
+        toggle_full_screen();
+      } else {
+        input.set_key(keyboard_key(event.key.keysym.scancode), true);
+      }
+      break;
+    case SDL_KEYUP: input.set_key(keyboard_key(event.key.keysym.scancode), false); break;
+    case SDL_MOUSEMOTION: input.move_pointer(to_pixels(event.motion.x, event.motion.y)); break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+      input.move_pointer(to_pixels(event.button.x, event.button.y));
+      input.set_key(mouse_button(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
+      break;
+    case SDL_MOUSEWHEEL: input.turn_wheel({event.wheel.preciseX, event.wheel.preciseY}); break;
+    default: break;
+  }
+}
+
+void Window::toggle_full_screen() {
+  const bool full = (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0;
+  SDL_SetWindowFullscreen(window_.get(), full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+}
+
+Vec2 Window::to_pixels(int x, int y) const {
+  PixelSize points;
+  SDL_GetWindowSize(window_.get(), &points.width, &points.height);
+  const PixelSize size = pixels();
+  return {static_cast<double>(x) * size.width / std::max(1, points.width),
+          static_cast<double>(y) * size.height / std::max(1, points.height)};
+}
+
+PixelSize Window::pixels() const {
+  PixelSize size;
+  SDL_Vulkan_GetDrawableSize(window_.get(), &size.width, &size.height);
+  return {std::max(1, size.width), std::max(1, size.height)};
+}
+
+bool Window::visible() const {
+  return (SDL_GetWindowFlags(window_.get()) & (SDL_WINDOW_MINIMIZED | SDL_WINDOW_HIDDEN)) == 0;
+}
+
+}  // namespace toco

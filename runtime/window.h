@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runtime/geometry.h"
+#include "runtime/input/input_queue.h"
+#include "runtime/vulkan/handle.h"
+
+struct SDL_Window;
+union SDL_Event;
+
+namespace toco {
+
+/// A resizable SDL window that Vulkan can draw into. Alt+Enter switches it to full screen and back.
+class Window {
+ public:
+  /// The window is hidden until `show`.
+  /// @throws Error with advice if there is no display or no Vulkan driver.
+  explicit Window(const std::string& title);
+
+  [[nodiscard]] std::vector<const char*> vulkan_extensions() const;
+  [[nodiscard]] vulkan::Handle<VkSurfaceKHR, VkInstance> create_surface(VkInstance instance) const;
+
+  /// Shows the window, centred, at `size`: doubled on a 4K display, and shrunk if the display is too small.
+  void show(PixelSize size);
+
+  /// Handles the events that have arrived, and passes on those of the keyboard and mouse.
+  void poll(InputQueue& input);
+
+  /// Its size in real pixels, which on a HiDPI display are more than the desktop's points. Never empty.
+  [[nodiscard]] PixelSize pixels() const;
+  [[nodiscard]] bool visible() const;
+  [[nodiscard]] bool closed() const { return closed_; }
+
+ private:
+  /// Holds SDL's video subsystem.
+  struct Video {
+    Video();
+    ~Video();
+    Video(const Video&) = delete;
+    Video& operator=(const Video&) = delete;
+  };
+  struct Destroy {
+    void operator()(SDL_Window* window) const;
+  };
+
+  void handle(const SDL_Event& event, InputQueue& input);
+  void toggle_full_screen();
+  [[nodiscard]] Vec2 to_pixels(int x, int y) const;
+
+  Video video_;
+  std::unique_ptr<SDL_Window, Destroy> window_;
+  bool closed_ = false;
+};
+
+}  // namespace toco
