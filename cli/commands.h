@@ -1,0 +1,47 @@
+// The subcommands of `toco`. Each returns its exit status: 0, or 1 for a faulty program or file.
+// Each may also throw `Error`, which `main` prints.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "compiler/compile.h"
+#include "vm/headless.h"
+#include "vm/machine.h"
+
+namespace toco::cli {
+
+/// The options of `toco run`; docs/command-line.md describes them.
+struct RunOptions {
+  std::filesystem::path file;
+  bool headless = false;
+  std::optional<std::int32_t> ticks;
+  std::optional<std::filesystem::path> input;
+  std::optional<Print> print;
+  bool hash = false;
+  std::optional<std::filesystem::path> screenshot;
+  CompileOptions compile;
+  MachineOptions machine;
+};
+
+/// Compiles a program and runs it, in a window or headless.
+int run_command(const RunOptions& options);
+
+/// Reports the errors and warnings of each program.
+int check_command(const std::vector<std::filesystem::path>& files);
+
+/// Prints what one stage of the compiler makes of a program.
+int explain_command(const std::filesystem::path& file, Stage stage, const CompileOptions& options);
+
+/// Stores a text program, with the modules that it uses, in a project file.
+int import_command(const std::filesystem::path& source, const std::filesystem::path& project);
+
+/// Writes a project's program as text.
+int export_command(const std::filesystem::path& project, const std::filesystem::path& target);
+
+/// Rewrites each file in the standard layout or, with `check_only`, fails if one is not in it.
+int fmt_command(const std::vector<std::filesystem::path>& files, bool check_only);
+
+}  // namespace toco::cli
