@@ -1,0 +1,112 @@
+#include "compiler/graph/walk.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace toco::graph {
+namespace {
+
+bool same_wire(const Wire& a, const Wire& b) { return a.from == b.from && a.label == b.label; }
+
+bool same_node(const Node& a, const Node& b) {
+  const auto plain = [](const Node& n) {
+    return std::tie(n.kind, n.op, n.flag, n.id, n.name, n.text, n.number, n.members);
+  };
+  return plain(a) == plain(b) && std::ranges::equal(a.inputs, b.inputs, same_wire) &&
+         a.type.has_value() == b.type.has_value() && (!a.type || !b.type || same_wire(*a.type, *b.type));
+}
+
+std::vector<std::string_view> comments_of(const Graph& graph) {
+  std::vector<std::string_view> comments;
+  const auto add = [&](const Gap& gap) {
+    for (const std::string& line : gap.lines) {
+      if (!line.empty()) comments.emplace_back(line);
+    }
+  };
+  for (const Node& node : graph.nodes) {
+    add(node.gap);
+    for_each_wire(node, [&](const Wire& wire) { add(wire.gap); });
+    add(node.closing);
+  }
+  std::ranges::sort(comments);
+  return comments;
+}
+
+}  // namespace
+
+std::string_view name_of(NodeKind kind) {
+  switch (kind) {
+    case NodeKind::Module: return "module";
+    case NodeKind::Use: return "use";
+    case NodeKind::TypeAlias: return "type";
+    case NodeKind::Input: return "in";
+    case NodeKind::Test: return "test";
+    case NodeKind::Let: return "let";
+    case NodeKind::Function: return "fn";
+    case NodeKind::Parameter: return "parameter";
+    case NodeKind::State: return "state";
+    case NodeKind::Next: return "next";
+    case NodeKind::Output: return "out";
+    case NodeKind::Return: return "return";
+    case NodeKind::Expect: return "expect";
+    case NodeKind::Integer: return "integer";
+    case NodeKind::Float: return "float";
+    case NodeKind::Bool: return "bool";
+    case NodeKind::Text: return "text";
+    case NodeKind::Template: return "template";
+    case NodeKind::Hole: return "hole";
+    case NodeKind::Name: return "name";
+    case NodeKind::Operator: return "op";
+    case NodeKind::Call: return "call";
+    case NodeKind::Index: return "index";
+    case NodeKind::Field: return "field";
+    case NodeKind::Array: return "array";
+    case NodeKind::Record: return "record";
+    case NodeKind::With: return "with";
+    case NodeKind::Block: return "block";
+    case NodeKind::Lambda: return "lambda";
+    case NodeKind::TypeName: return "type-name";
+    case NodeKind::ArrayType: return "array-type";
+    case NodeKind::RecordType: return "record-type";
+    case NodeKind::EnumType: return "enum";
+    case NodeKind::EnumCase: return "case";
+  }
+  return "";
+}
+
+std::vector<NodeIndex> preorder(const Graph& graph, NodeIndex top) {
+  std::vector<NodeIndex> order;
+  std::vector<NodeIndex> pending{top};
+  while (!pending.empty()) {
+    order.push_back(pending.back());
+    pending.pop_back();
+    const auto before = static_cast<std::ptrdiff_t>(pending.size());
+    for_each_child(graph, graph[order.back()], [&](NodeIndex child) { pending.push_back(child); });
+    std::reverse(pending.begin() + before, pending.end());
+  }
+  return order;
+}
+
+void renumber(Graph& graph) {
+  const std::vector<NodeIndex> order = preorder(graph);
+  std::vector<NodeIndex> moved_to(graph.nodes.size());
+  for (std::size_t i = 0; i < order.size(); ++i) moved_to[slot(order[i])] = static_cast<NodeIndex>(i);
+  std::vector<Node> nodes;
+  nodes.reserve(order.size());
+  for (const NodeIndex index : order) {
+    Node& node = nodes.emplace_back(std::move(graph[index]));
+    for_each_wire(node, [&](Wire& wire) { wire.from = moved_to[slot(wire.from)]; });
+    for (NodeIndex& member : node.members) {
+      graph[member].owner = moved_to[slot(index)];
+      member = moved_to[slot(member)];
+    }
+  }
+  graph.nodes = std::move(nodes);
+}
+
+bool same_graph(const Graph& a, const Graph& b) {
+  return std::ranges::equal(a.nodes, b.nodes, same_node) && a.placements == b.placements &&
+         comments_of(a) == comments_of(b);
+}
+
+}  // namespace toco::graph

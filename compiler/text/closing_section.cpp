@@ -1,0 +1,289 @@
+#include "compiler/text/closing_section.h"
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+#include <utility>
+
+#include "compiler/graph/walk.h"
+#include "compiler/text/parse.h"
+
+namespace toco::syntax {
+namespace {
+
+using namespace graph;
+
+constexpr std::string_view heading = "#@ toco graph 1: ids and layout, kept by the editor";
+constexpr std::string_view line_start = "#@ ";
+
+std::uint64_t mix(std::uint64_t seed, std::string_view bytes) {
+  return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
+
+StableId derive(StableId around, std::string_view key) {
+  return StableId{mix(static_cast<std::uint64_t>(around), key)};
+}
+
+/// What tells a node from the others of its kind in one definition.
+std::string distinction(const Graph& graph, const Node& node) {
+  if (node.kind == NodeKind::Operator) return std::string(info(node.op).spelling);
+  if (node.kind == NodeKind::Call) return written_name(graph[node.inputs[0].from]);
+  if (node.kind == NodeKind::Next) return written_name(graph[node.inputs[1].from]);
+  if (node.kind != NodeKind::Test) return written_name(node);
+  std::string name = node.text;
+  std::ranges::replace_if(name, [](char c) { return c <= ' ' || c > '~'; }, '_');
+  return name;
+}
+
+struct Keyed {
+  NodeIndex node;
+  std::string key;
+};
+
+/// The nodes whose nearest enclosing definition this is, in preorder.
+std::vector<Keyed> parts_of(const Graph& graph, NodeIndex definition) {
+  std::vector<Keyed> parts;
+  std::unordered_map<std::string, std::size_t> counts;
+  std::vector<NodeIndex> pending;
+  const auto expand = [&](NodeIndex index) {
+    const std::ptrdiff_t before = std::ssize(pending);
+    for_each_child(graph, graph[index], [&](NodeIndex child) { pending.push_back(child); });
+    std::reverse(pending.begin() + before, pending.end());
+  };
+  expand(definition);
+  while (!pending.empty()) {
+    const NodeIndex index = pending.back();
+    pending.pop_back();
+    const Node& node = graph[index];
+    std::string key = std::string(name_of(node.kind)) + ":" + distinction(graph, node);
+    if (const std::size_t earlier = counts[key]++; earlier > 0) key += fmt::format("~{}", earlier);
+    parts.push_back({index, std::move(key)});
+    if (!is_member(node.kind)) expand(index);
+  }
+  return parts;
+}
+
+/// For each node, a hash of all that it owns which no renaming of definitions changes.
+std::vector<std::uint32_t> sums_of(const Graph& graph) {
+  std::vector<std::uint32_t> sums(graph.nodes.size());
+  const std::vector<NodeIndex> order = preorder(graph);
+  for (auto index = order.rbegin(); index != order.rend(); ++index) {
+    const Node& node = graph[*index];
+    std::string form = fmt::format("{} {}", name_of(node.kind), node.number);
+    if (node.kind == NodeKind::Operator) form += info(node.op).spelling;
+    if (!is_member(node.kind)) form += node.name + (node.flag ? "+" : "-") + node.text;
+    for_each_child(graph, node, [&](NodeIndex child) { form += fmt::format(" {}", sums[slot(child)]); });
+    sums[slot(*index)] = static_cast<std::uint32_t>(mix(0, form));
+  }
+  return sums;
+}
+
+/// Reads numbers that commas separate, which must be all of `text`.
+template <class Number>
+bool read_numbers(std::string_view text, std::initializer_list<Number*> numbers, int base = 10) {
+  bool first = true;
+  for (Number* number : numbers) {
+    if (!std::exchange(first, false)) {
+      if (!text.starts_with(',')) return false;
+      text.remove_prefix(1);
+    }
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), *number, base);
+    if (error != std::errc{}) return false;
+    text.remove_prefix(end - text.data());
+  }
+  return text.empty();
+}
+
+std::optional<SectionEntry> read_entry(std::string_view line) {
+  SectionEntry entry;
+  bool says_something = false;
+  while (!line.empty()) {
+    const std::string_view word = line.substr(0, line.find(' '));
+    line.remove_prefix(std::min(line.size(), word.size() + 1));
+    const std::string_view value = word.substr(word.find('=') + 1);
+    bool read = true;
+    if (word.starts_with("id=")) {
+      std::uint64_t id = 0;
+      read = read_numbers(value, {&id}, 16);
+      entry.id = StableId{id};
+    } else if (word.starts_with("sum=")) {
+      read = read_numbers(value, {&entry.sum.emplace()}, 16);
+    } else if (word.starts_with("at=")) {
+      Point& position = entry.placement.position.emplace();
+      read = read_numbers(value, {&position.x, &position.y});
+    } else if (word == "bypassed") {
+      entry.placement.bypassed = true;
+    } else if (word.starts_with("frame=")) {
+      Frame& frame = entry.placement.frames.emplace_back();
+      read = read_numbers(value, {&frame.position.x, &frame.position.y, &frame.size.x, &frame.size.y}) &&
+             line.size() >= 2 && line.front() == '"' && line.back() == '"';
+      if (read) frame.title = unescape(line.substr(1, line.size() - 2));
+      line = {};
+    } else if (word.find(':') != std::string_view::npos && !says_something) {
+      entry.address.emplace_back(word);
+      continue;
+    } else {
+      read = false;
+    }
+    if (!read) return std::nullopt;
+    says_something = true;
+  }
+  if (!says_something || entry.address.size() > 2 * std::size_t{max_nesting}) return std::nullopt;
+  return entry;
+}
+
+/// The entries of one address, merged, and those of the addresses below it.
+struct Record {
+  SectionEntry entry;
+  std::map<std::string, std::size_t, std::less<>> below;
+};
+
+class IdAssigner {
+ public:
+  IdAssigner(Graph& graph, const std::vector<SectionEntry>& section) : graph_(graph), records_(1) {
+    for (const SectionEntry& entry : section) file(entry);
+    if (!section.empty()) sums_ = sums_of(graph);
+    taken_.reserve(graph.nodes.size());
+  }
+
+  void run() {
+    give(Graph::root, StableId{}, &records_[0]);
+    assign_parts(Graph::root, &records_[0]);
+  }
+
+ private:
+  void file(const SectionEntry& entry) {
+    std::size_t at = 0;
+    for (const std::string& key : entry.address) {
+      at = records_[at].below.emplace(key, records_.size()).first->second;
+      if (at == records_.size()) records_.emplace_back();
+    }
+    SectionEntry& merged = records_[at].entry;
+    if (entry.id && !merged.id && reserved_.insert(*entry.id).second) merged.id = entry.id;
+    if (entry.sum) merged.sum = entry.sum;
+    if (entry.placement.position) merged.placement.position = entry.placement.position;
+    merged.placement.bypassed |= entry.placement.bypassed;
+    for (const Frame& frame : entry.placement.frames) merged.placement.frames.push_back(frame);
+  }
+
+  void give(NodeIndex node, StableId derived, const Record* record) {
+    StableId id = derived;
+    if (record != nullptr && record->entry.id && !taken_.contains(*record->entry.id)) {
+      id = *record->entry.id;
+    } else {
+      // A renamed node may have kept the id that this one's name gives.
+      while (reserved_.contains(id) || taken_.contains(id)) id = derive(id, "again");
+    }
+    taken_.insert(id);
+    graph_[node].id = id;
+    if (record != nullptr && record->entry.placement != Placement{})
+      graph_.placements[id] = record->entry.placement;
+  }
+
+  /// Finds each part's record by its key, or else by its sum; it then takes over the old key.
+  std::vector<const Record*> match(std::vector<Keyed>& parts, const Record* around) const {
+    std::vector<const Record*> matches(parts.size());
+    if (around == nullptr || around->below.empty()) return matches;
+    auto left = around->below;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (const auto found = left.extract(parts[i].key)) matches[i] = &records_[found.mapped()];
+    }
+    std::multimap<std::uint32_t, std::pair<std::string, std::size_t>> by_sum;
+    for (const auto& [key, index] : left) {
+      if (const auto sum = records_[index].entry.sum) by_sum.emplace(*sum, std::pair(key, index));
+    }
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      const std::uint32_t sum = sums_[slot(parts[i].node)];
+      const auto found = by_sum.lower_bound(sum);
+      if (matches[i] != nullptr || found == by_sum.end() || found->first != sum) continue;
+      parts[i].key = found->second.first;
+      matches[i] = &records_[found->second.second];
+      by_sum.erase(found);
+    }
+    return matches;
+  }
+
+  void assign_parts(NodeIndex definition, const Record* record) {
+    std::vector<Keyed> parts = parts_of(graph_, definition);
+    const std::vector<const Record*> matches = match(parts, record);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      give(parts[i].node, derive(graph_[definition].id, parts[i].key), matches[i]);
+      if (is_member(graph_[parts[i].node].kind)) assign_parts(parts[i].node, matches[i]);
+    }
+  }
+
+  Graph& graph_;
+  std::vector<Record> records_;  ///< The first is the module's.
+  std::vector<std::uint32_t> sums_;
+  std::unordered_set<StableId> reserved_;
+  std::unordered_set<StableId> taken_;
+};
+
+class SectionWriter {
+ public:
+  explicit SectionWriter(const Graph& graph) : graph_(graph) {}
+
+  /// The lines of a node and, if it is a definition, of its parts. `address` is empty or ends in a space.
+  std::string lines(NodeIndex index, StableId derived, const std::string& address) {
+    const Node& node = graph_[index];
+    std::string facts;
+    std::string further;
+    if (node.id != derived) facts += fmt::format(" id={:016x}", static_cast<std::uint64_t>(node.id));
+    if (const auto found = graph_.placements.find(node.id); found != graph_.placements.end()) {
+      const Placement& placement = found->second;
+      if (placement.position) facts += fmt::format(" at={},{}", placement.position->x, placement.position->y);
+      if (placement.bypassed) facts += " bypassed";
+      for (const Frame& frame : placement.frames) {
+        further += fmt::format("{}{}frame={},{},{},{} \"{}\"\n", line_start, address, frame.position.x,
+                               frame.position.y, frame.size.x, frame.size.y, escape(frame.title));
+      }
+    }
+    if (is_member(node.kind)) {
+      for (const Keyed& part : parts_of(graph_, index)) {
+        further += lines(part.node, derive(node.id, part.key), address + part.key + " ");
+      }
+      if (index != Graph::root && !(facts.empty() && further.empty())) {
+        if (sums_.empty()) sums_ = sums_of(graph_);
+        facts += fmt::format(" sum={:08x}", sums_[slot(index)]);
+      }
+    }
+    return facts.empty() ? further : fmt::format("{}{}{}\n{}", line_start, address, facts.substr(1), further);
+  }
+
+ private:
+  const Graph& graph_;
+  std::vector<std::uint32_t> sums_;
+};
+
+}  // namespace
+
+std::vector<SectionEntry> take_closing_section(std::vector<Comment>& comments) {
+  std::vector<SectionEntry> entries;
+  bool started = false;
+  for (Comment& comment : comments) {
+    if (comment.text == heading) {
+      started = true;
+      comment.text = {};
+    } else if (started && comment.own_line && comment.text.starts_with(line_start)) {
+      if (std::optional<SectionEntry> entry = read_entry(comment.text.substr(line_start.size()))) {
+        entries.push_back(std::move(*entry));
+        comment.text = {};
+      }
+    }
+  }
+  return entries;
+}
+
+void assign_ids(Graph& graph, const std::vector<SectionEntry>& section) { IdAssigner(graph, section).run(); }
+
+std::string closing_section(const Graph& graph) {
+  const std::string lines = SectionWriter(graph).lines(Graph::root, StableId{}, "");
+  return lines.empty() ? "" : fmt::format("{}\n{}", heading, lines);
+}
+
+}  // namespace toco::syntax

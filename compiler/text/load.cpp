@@ -1,0 +1,224 @@
+#include "compiler/text/load.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/graph/near_name.h"
+#include "compiler/text/parse.h"
+#include "stdlib/embedded.h"
+#include "vm/error.h"
+#include "vm/text_file.h"
+
+namespace toco {
+namespace {
+
+namespace fs = std::filesystem;
+using graph::NodeIndex;
+
+constexpr std::size_t max_source_bytes = std::size_t{64} << 20;
+constexpr std::size_t max_use_depth = 200;
+
+/// Why a `use` finds nothing.
+struct Missing {
+  std::string message;
+  std::string fix;
+};
+
+std::string identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path canonical = fs::weakly_canonical(fs::absolute(file, error), error);
+  return "file " + (error ? file : canonical).string();
+}
+
+std::string fix_for_path(const fs::path& file, const std::string& written) {
+  std::vector<std::string> neighbours;
+  std::error_code error;
+  fs::directory_iterator entry(file.has_parent_path() ? file.parent_path() : ".", error);
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    if (entry->path().extension() == ".toco") neighbours.push_back(entry->path().stem().string());
+  }
+  std::ranges::sort(neighbours);
+  const std::string stem = file.stem().string();
+  const auto near = std::ranges::binary_search(neighbours, stem) ? stem : near_name(stem, neighbours);
+  if (near && *near + ".toco" != file.filename()) {
+    return fmt::format("did you mean \"{}\"?", fs::path(written).replace_filename(*near + ".toco").string());
+  }
+  return "the path is relative to the file that uses it, with `/` between folders";
+}
+
+std::string fix_for_standard(const std::string& name) {
+  std::vector<std::string> names;
+  for (const EmbeddedModule& module : embedded_modules()) {
+    if (module.key == "std." + name) return fmt::format("write `use {}`", module.key);
+    if (module.key.starts_with("std.")) names.emplace_back(module.key);
+  }
+  if (name == "prelude" || name == "std.prelude") return "remove this line: the prelude is always in scope";
+  if (const auto near = near_name(name, names)) return fmt::format("did you mean `{}`?", *near);
+  if (name.starts_with("std")) return fmt::format("the standard modules are {}", fmt::join(names, ", "));
+  std::string path = name.ends_with(".toco") ? name.substr(0, name.size() - 5) : name;
+  std::ranges::replace(path, '.', '/');
+  return fmt::format("for a file of your own, write `use \"{}.toco\"`", path);
+}
+
+class Loader {
+ public:
+  explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+
+  Project load_text(std::string_view bytes, const fs::path& file, bool alone) && {
+    add_prelude(alone ? "" : standard_source("prelude").value_or(""));
+    add(identity_of(file),
+        {file.stem().string(), file.filename().string(), file.string(), decode_text(bytes)});
+    if (!alone) follow_uses(Project::main);
+    return std::move(project_);
+  }
+
+ private:
+  Module& at(ModuleId id) { return project_.modules[static_cast<std::size_t>(id)]; }
+
+  void add_prelude(std::string_view source) {
+    add("prelude", {.name = "prelude",
+                    .key = "prelude",
+                    .path = "<prelude>",
+                    .source = std::string(source),
+                    .standard = true});
+  }
+
+  ModuleId add(const std::string& identity, Module module) {
+    const auto id = static_cast<ModuleId>(project_.modules.size());
+    if (module.source.size() > max_source_bytes) {
+      diagnostics_.push_back({DiagCode::Limit,
+                              {id, {1, 1}},
+                              fmt::format("this file has more than {} MiB of text", max_source_bytes >> 20),
+                              "split it into modules"});
+      module.source.clear();
+    }
+    module.graph = syntax::parse(module.source, id, diagnostics_);
+    // Two files can have one relative path where `..` leaves a linked folder.
+    while (!keys_.insert(module.key).second) module.key.insert(0, "./");
+    loaded_.emplace(identity, id);
+    project_.modules.push_back(std::move(module));
+    return id;
+  }
+
+  ModuleId find_standard(const std::string& key) {
+    if (const auto found = loaded_.find("standard " + key); found != loaded_.end()) return found->second;
+    const std::optional<std::string_view> source =
+        key.starts_with("std.") ? standard_source(key) : std::nullopt;
+    if (!source) throw Missing{fmt::format("there is no standard module `{}`", key), fix_for_standard(key)};
+    return add("standard " + key, {.name = key.substr(key.rfind('.') + 1),
+                                   .key = key,
+                                   .path = "<" + key + ">",
+                                   .source = std::string(*source),
+                                   .standard = true});
+  }
+
+  ModuleId find_file(ModuleId user, const std::string& written) {
+    std::error_code error;
+    fs::path folder = fs::path(at(user).path).parent_path();
+    // A linked file's neighbours may be beside the link or beside its target.
+    if (!fs::exists(folder / written, error) && fs::is_symlink(at(user).path, error)) {
+      folder = fs::weakly_canonical(at(user).path, error).parent_path();
+    }
+    fs::path file = folder / written;
+    const std::string identity = identity_of(file);
+    if (const auto found = loaded_.find(identity); found != loaded_.end()) return found->second;
+    if (!fs::is_regular_file(file, error)) {
+      throw Missing{fmt::format("there is no module file '{}'", file.string()), fix_for_path(file, written)};
+    }
+    if (identity_of(file.lexically_normal()) == identity) file = file.lexically_normal();
+    const fs::path key = (fs::path(at(user).key).parent_path() / written).lexically_normal();
+    try {
+      return add(identity,
+                 {key.stem().string(), key.generic_string(), file.string(), decode_text(read_file(file))});
+    } catch (const Error& failure) {
+      throw Missing{failure.what(), "check the file and its permissions"};
+    }
+  }
+
+  ModuleId find(ModuleId user, const graph::Node& use) {
+    return use.flag ? find_file(user, use.text) : find_standard(use.text);
+  }
+
+  void follow_uses(ModuleId user) {
+    // Copies, since loading a module moves the others.
+    const std::vector<NodeIndex> items = at(user).graph[graph::Graph::root].members;
+    for (const NodeIndex item : items) {
+      if (at(user).graph[item].kind != graph::NodeKind::Use) continue;
+      const graph::Node use = at(user).graph[item];
+      chain_.push_back({user, use.location, item});
+      try {
+        follow(use, item);
+      } catch (Missing& missing) {
+        diagnostics_.push_back(
+            {DiagCode::MissingModule, chain_.back(), std::move(missing.message), std::move(missing.fix)});
+      }
+      chain_.pop_back();
+    }
+  }
+
+  void follow(const graph::Node& use, NodeIndex item) {
+    const ModuleId user = chain_.back().module;
+    if (chain_.size() > max_use_depth) {
+      diagnostics_.push_back({DiagCode::Limit, chain_.back(),
+                              fmt::format("modules use each other more than {} deep", max_use_depth),
+                              "merge some of them"});
+      return;
+    }
+    const std::size_t known = project_.modules.size();
+    const ModuleId used = find(user, use);
+    if (const auto start = std::ranges::find(chain_, used, &Place::module); start != chain_.end()) {
+      report_cycle({start, chain_.end()});
+      return;
+    }
+    at(user).uses.emplace(item, used);
+    if (project_.modules.size() > known) follow_uses(used);
+  }
+
+  void report_cycle(const std::vector<Place>& cycle) {
+    Diagnostic diagnostic{DiagCode::ImportCycle, cycle.back(), "modules use each other in a cycle: ",
+                          "move what they share into a module that uses none of them"};
+    for (const Place& place : cycle) {
+      diagnostic.message += at(place.module).key + " -> ";
+      if (&place != &cycle.back()) diagnostic.notes.push_back({place, "the cycle goes through this"});
+    }
+    diagnostic.message += at(cycle.front().module).key;
+    diagnostics_.push_back(std::move(diagnostic));
+  }
+
+  Diagnostics& diagnostics_;
+  Project project_;
+  std::map<std::string, ModuleId> loaded_;  ///< By what is the same however a module is spelled.
+  std::set<std::string> keys_;
+  std::vector<Place> chain_;  ///< The `use`s that led to the module being loaded.
+};
+
+}  // namespace
+
+Project load_project(const fs::path& file, Diagnostics& diagnostics) {
+  return Loader(diagnostics).load_text(read_file(file), file, false);
+}
+
+Project load_source(std::string text, Diagnostics& diagnostics,
+                    const fs::path& as_if) {  // NOLINT(performance-*)
+  return Loader(diagnostics).load_text(text, as_if, false);
+}
+
+Project load_alone(const fs::path& file, Diagnostics& diagnostics) {
+  return Loader(diagnostics).load_text(read_file(file), file, true);
+}
+
+std::optional<std::string_view> standard_source(std::string_view key) {
+  for (const EmbeddedModule& module : embedded_modules()) {
+    if (module.key == key) return module.source;
+  }
+  return std::nullopt;
+}
+
+bool is_incomplete(const Diagnostics& diagnostics) {
+  return std::ranges::any_of(diagnostics,
+                             [](const Diagnostic& each) { return each.code <= DiagCode::ImportCycle; });
+}
+
+}  // namespace toco

@@ -1,0 +1,12 @@
+# Writes OUTPUT, the definition of embedded.h, from the files in MODULES. Each byte becomes an escape, so
+# nothing in a module can end its string.
+set(rows "")
+foreach(module ${MODULES})
+  file(READ ${module} hex HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" escaped "${hex}")
+  string(REGEX REPLACE "\\.toco$" "" key ${module})
+  string(REPLACE "/" "." key ${key})
+  string(APPEND rows "      {\"${key}\", \"${escaped}\"},\n")
+endforeach()
+file(WRITE ${OUTPUT} "#include \"stdlib/embedded.h\"\n\n"
+     "std::vector<toco::EmbeddedModule> toco::embedded_modules() {\n  return {\n${rows}  };\n}\n")
