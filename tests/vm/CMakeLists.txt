@@ -1,0 +1,1 @@
+toco_tests(vm_tests vm toco_vm)
