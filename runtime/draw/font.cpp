@@ -58,6 +58,9 @@ ShapedLine Font::shape(std::string_view line) const {
   // Left unset, the language would come from the machine's locale.
   hb_buffer_set_language(buffer.get(), hb_language_from_string("und", -1));
   hb_buffer_guess_segment_properties(buffer.get());
+  if (hb_codepoint_t box = 0; hb_font_get_nominal_glyph(handles_->shaper.get(), U'\u25a1', &box) != 0) {
+    hb_buffer_set_not_found_glyph(buffer.get(), box);
+  }
   // Contextual alternates would turn "->" into an arrow and the x of "2x2" into a multiplication sign.
   const hb_feature_t as_typed{HB_TAG('c', 'a', 'l', 't'), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END};
   hb_shape(handles_->shaper.get(), buffer.get(), &as_typed, 1);

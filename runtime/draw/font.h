@@ -36,7 +36,7 @@ class Font {
   Font(const Font&) = delete;
   Font& operator=(const Font&) = delete;
 
-  /// Applies kerning and places accents. Bytes that are not UTF-8 become U+FFFD.
+  /// Applies kerning and places accents. Missing characters, and bytes that are not UTF-8, become boxes.
   [[nodiscard]] ShapedLine shape(std::string_view line) const;
 
   /// Draws a glyph at a font size of `pixels`, moved right by `shift`, a fraction of a pixel.

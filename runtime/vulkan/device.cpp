@@ -9,6 +9,7 @@
 namespace toco::vulkan {
 namespace {
 
+/// Lower is better.
 int rank_of(VkPhysicalDevice device) {
   VkPhysicalDeviceProperties properties;
   vkGetPhysicalDeviceProperties(device, &properties);
@@ -47,14 +48,13 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device, VkSurfac
 }  // namespace
 
 Device::Device(const Instance& instance, VkSurfaceKHR surface) {
-  auto candidates = list_of<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.get());
+  const auto candidates = list_of<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance.get());
   if (candidates.empty()) throw_no_driver("the installed ones found no device");
-  std::ranges::stable_sort(candidates, {}, rank_of);
   for (VkPhysicalDevice candidate : candidates) {
+    if (physical_ != VK_NULL_HANDLE && rank_of(candidate) >= rank_of(physical_)) continue;
     if (const auto family = find_queue_family(candidate, surface)) {
       physical_ = candidate;
       queue_family_ = *family;
-      break;
     }
   }
   if (physical_ == VK_NULL_HANDLE) throw_no_driver("no device can draw on this display");
