@@ -6,7 +6,9 @@
 #include <set>
 
 #include "compiler/graph/near_name.h"
+#include "compiler/graph/project_file.h"
 #include "compiler/text/parse.h"
+#include "compiler/text/print.h"
 #include "stdlib/embedded.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
@@ -74,6 +76,14 @@ class Loader {
     return std::move(project_);
   }
 
+  Project load_stored(const fs::path& file) && {
+    stored_ = read_project(file);
+    add_prelude(standard_source("prelude").value_or(""));
+    add_stored(stored_.front(), file.string());
+    follow_uses(Project::main);
+    return std::move(project_);
+  }
+
  private:
   Module& at(ModuleId id) { return project_.modules[static_cast<std::size_t>(id)]; }
 
@@ -100,6 +110,33 @@ class Loader {
     loaded_.emplace(identity, id);
     project_.modules.push_back(std::move(module));
     return id;
+  }
+
+  /// A stored graph has no lines and columns. It gets them from its text view, which diagnostics show.
+  ModuleId add_stored(const StoredModule& stored, std::string path) {
+    return add("stored " + stored.key, {.name = stored.name,
+                                        .key = stored.key,
+                                        .path = std::move(path),
+                                        .source = syntax::print(stored.graph),
+                                        .standard = stored.standard});
+  }
+
+  const StoredModule* find_stored(std::string_view key) const {
+    const auto found = std::ranges::find(stored_, key, &StoredModule::key);
+    return found == stored_.end() ? nullptr : &*found;
+  }
+
+  ModuleId find_in_project(ModuleId user, const graph::Node& use) {
+    const StoredModule* copy = nullptr;
+    if (const StoredModule* from = find_stored(at(user).key)) {
+      if (const auto key = from->uses.find(use.id); key != from->uses.end()) copy = find_stored(key->second);
+    }
+    if (copy == nullptr && !use.flag) return find_standard(use.text);
+    if (copy == nullptr) {
+      throw Missing{fmt::format("the project has no copy of \"{}\"", use.text), "import the program again"};
+    }
+    if (const auto found = loaded_.find("stored " + copy->key); found != loaded_.end()) return found->second;
+    return add_stored(*copy, fmt::format("{}({})", at(Project::main).path, copy->key));
   }
 
   ModuleId find_standard(const std::string& key) {
@@ -138,6 +175,7 @@ class Loader {
   }
 
   ModuleId find(ModuleId user, const graph::Node& use) {
+    if (!stored_.empty()) return find_in_project(user, use);
     return use.flag ? find_file(user, use.text) : find_standard(use.text);
   }
 
@@ -189,6 +227,7 @@ class Loader {
 
   Diagnostics& diagnostics_;
   Project project_;
+  std::vector<StoredModule> stored_;        ///< Empty unless the program is in a project file.
   std::map<std::string, ModuleId> loaded_;  ///< By what is the same however a module is spelled.
   std::set<std::string> keys_;
   std::vector<Place> chain_;  ///< The `use`s that led to the module being loaded.
@@ -197,6 +236,7 @@ class Loader {
 }  // namespace
 
 Project load_project(const fs::path& file, Diagnostics& diagnostics) {
+  if (is_project_file(file)) return Loader(diagnostics).load_stored(file);
   return Loader(diagnostics).load_text(read_file(file), file, false);
 }
 
@@ -206,6 +246,7 @@ Project load_source(std::string text, Diagnostics& diagnostics,
 }
 
 Project load_alone(const fs::path& file, Diagnostics& diagnostics) {
+  if (is_project_file(file)) throw Error(fmt::format("'{}' is a project, not a text file", file.string()));
   return Loader(diagnostics).load_text(read_file(file), file, true);
 }
 

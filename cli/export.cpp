@@ -1,0 +1,98 @@
+#include <fmt/core.h>
+
+#include <span>
+
+#include "cli/commands.h"
+#include "compiler/graph/project_file.h"
+#include "compiler/graph/report.h"
+#include "compiler/text/load.h"
+#include "compiler/text/parse.h"
+#include "compiler/text/print.h"
+#include "vm/error.h"
+#include "vm/text_file.h"
+
+namespace toco::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  const fs::path result = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? path : result;
+}
+
+bool is_inside(const fs::path& file, const fs::path& folder) {
+  const fs::path relative = resolved(file).lexically_relative(resolved(folder));
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+/// Whether the text is the module, however it is formatted.
+bool is_same(std::string_view source, const Module& module) {
+  Diagnostics diagnostics;
+  const graph::Graph graph = syntax::parse(source, ModuleId{}, diagnostics);
+  return !is_incomplete(diagnostics) && syntax::print(graph) == module.source;
+}
+
+void warn(const std::string& message) { fmt::print(stderr, "warning: {}\n", harmless(message)); }
+
+/// Writes a module's copy where the exported text will look for it, unless something is there already.
+void export_module(const Module& module, const fs::path& folder) {
+  const fs::path file = (folder / module.key).lexically_normal();
+  std::error_code error;
+  if (fs::exists(fs::symlink_status(file, error))) {
+    if (!fs::is_regular_file(file, error) || !is_same(decode_text(read_file(file)), module)) {
+      warn(
+          fmt::format("'{}' differs from the project's copy, and was left as it is; export to an empty "
+                      "folder to get that copy",
+                      file.string()));
+    }
+    return;
+  }
+  // The paths in a project are its author's choice, so they may not reach just anywhere.
+  if (file.extension() != ".toco" || !(is_inside(file, folder) || is_inside(file, "."))) {
+    warn(fmt::format(
+        "the module '{}' was not written: only .toco files in the target's folder or the current one are",
+        file.string()));
+    return;
+  }
+  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+  replace_file(file, module.source);
+  fmt::print(stderr, "wrote the module '{}'\n", harmless(file.string()));
+}
+
+}  // namespace
+
+int export_command(const fs::path& project, const fs::path& target) {
+  if (is_project_file(target)) {
+    throw Error(
+        fmt::format("'{}' is a project, or named as one; the order is: toco export game.tocodb game.toco",
+                    target.string()));
+  }
+  std::error_code error;
+  if (fs::exists(project, error) && !is_project_file(project)) {
+    throw Error(fmt::format("'{}' is not a Toco project", project.string()));
+  }
+  Diagnostics diagnostics;
+  const Project loaded = load_project(project, diagnostics);
+  const std::span used = std::span(loaded.modules).subspan(static_cast<std::size_t>(Project::main) + 1);
+  const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+  for (const Module& module : used) {
+    if (module.standard || resolved(folder / module.key) != resolved(target)) continue;
+    throw Error(fmt::format("'{}' is the place of one of the project's modules; choose another name",
+                            target.string()));
+  }
+  replace_file(target, loaded[Project::main].source);
+  // A pipe or a terminal has no folder for modules.
+  if (!fs::is_regular_file(target, error) || resolved(folder) == "/dev") return 0;
+  for (const Module& module : used) {
+    if (!module.standard) {
+      export_module(module, folder);
+    } else if (!is_same(standard_source(module.key).value_or(""), module)) {
+      warn(fmt::format("the project has another version of {}; the text will use this Toco's", module.key));
+    }
+  }
+  return 0;
+}
+
+}  // namespace toco::cli

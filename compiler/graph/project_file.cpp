@@ -1,0 +1,71 @@
+#include "compiler/graph/project_file.h"
+
+#include <span>
+
+#include "compiler/graph/stored_graph.h"
+#include "vm/store/page_check.h"
+#include "vm/store/store.h"
+
+namespace toco {
+namespace {
+
+using store::Item;
+using store::Value;
+
+constexpr std::string_view main_branch = "branch/main";
+
+Value module_value(const Project& project, const Module& module) {
+  std::vector<Item> uses;
+  uses.reserve(module.uses.size());
+  for (const auto& [node, used] : module.uses) {
+    const auto id = static_cast<std::uint64_t>(module.graph[node].id);
+    uses.push_back(
+        {"", Value::cell({{"node", Value::natural(id)}, {"key", Value::text(project[used].key)}})});
+  }
+  return Value::cell({{"key", Value::text(module.key)},
+                      {"name", Value::text(module.name)},
+                      {"standard", Value::boolean(module.standard)},
+                      {"uses", Value::cell(std::move(uses))},
+                      {"graph", graph::to_value(module.graph)}});
+}
+
+StoredModule module_of(const Value& value) {
+  StoredModule module{.name = value.at("name").as_text(),
+                      .key = value.at("key").as_text(),
+                      .standard = value.at("standard").as_bool(),
+                      .graph = graph::from_value(value.at("graph"))};
+  for (const Item& use : value.at("uses").items()) {
+    module.uses[graph::StableId{use.value.at("node").as_natural()}] = use.value.at("key").as_text();
+  }
+  return module;
+}
+
+}  // namespace
+
+bool is_project_file(const std::filesystem::path& file) {
+  return file.extension() == ".tocodb" || store::is_lmdb_file(file);
+}
+
+void write_project(const std::filesystem::path& file, const Project& project) {
+  std::vector<Item> modules;
+  for (const Module& module : std::span(project.modules).subspan(static_cast<std::size_t>(Project::main))) {
+    modules.push_back({"", module_value(project, module)});
+  }
+  const Value program = Value::cell({{"modules", Value::cell(std::move(modules))}});
+  store::Store::update(
+      file, [&](store::Transaction& change) { change.set_root(main_branch, change.put(program)); });
+}
+
+std::vector<StoredModule> read_project(const std::filesystem::path& file) {
+  std::vector<StoredModule> modules;
+  store::Store(file, store::Store::Access::Read).read([&](const store::Transaction& view) {
+    if (const std::optional<store::Hash> root = view.root(main_branch)) {
+      const Value program = view.get(*root);
+      for (const Item& module : program.at("modules").items()) modules.push_back(module_of(module.value));
+    }
+    if (modules.empty()) throw store::Damaged("it holds no program");
+  });
+  return modules;
+}
+
+}  // namespace toco

@@ -1,0 +1,282 @@
+#include "compiler/graph/stored_graph.h"
+
+#include <fmt/format.h>
+
+#include <limits>
+#include <unordered_map>
+
+#include "compiler/graph/walk.h"
+
+namespace toco::graph {
+namespace {
+
+using store::Damaged;
+using store::Item;
+using store::Value;
+
+/// Builds a cell, leaving out whatever is empty, false or zero.
+class Fields {
+ public:
+  Fields& put(std::string_view key, Value value) {
+    items_.push_back({std::string(key), std::move(value)});
+    return *this;
+  }
+  Fields& flag(std::string_view key, bool on) { return on ? put(key, Value::boolean(true)) : *this; }
+  Fields& text(std::string_view key, const std::string& text) {
+    return text.empty() ? *this : put(key, Value::text(text));
+  }
+  Fields& list(std::string_view key, std::vector<Item> items) {
+    return items.empty() ? *this : put(key, Value::cell(std::move(items)));
+  }
+  Fields& point(std::string_view key, Point point) {
+    return list(key, {{"", Value::integer(point.x)}, {"", Value::integer(point.y)}});
+  }
+  Fields& gap(std::string_view key, const Gap& gap) {
+    std::vector<Item> lines;
+    lines.reserve(gap.lines.size());
+    for (const std::string& line : gap.lines) lines.push_back({"", Value::text(line)});
+    Fields fields;
+    fields.list("lines", std::move(lines)).flag("trailing", gap.trailing).flag("break", gap.line_break);
+    return list(key, std::move(fields.items_));
+  }
+  Value done() { return Value::cell(std::move(items_)); }
+
+ private:
+  std::vector<Item> items_;
+};
+
+Value id_value(const Node& node) { return Value::natural(static_cast<std::uint64_t>(node.id)); }
+
+Value wire_value(const Graph& graph, const Wire& wire) {
+  Fields fields;
+  fields.put("from", id_value(graph[wire.from])).text("label", wire.label).gap("gap", wire.gap);
+  return fields.flag("parenthesized", wire.parenthesized).flag("spelled-out", wire.spelled_out).done();
+}
+
+void put_placement(Fields& fields, const Placement& placement) {
+  if (placement.position) fields.point("at", *placement.position);
+  std::vector<Item> frames;
+  frames.reserve(placement.frames.size());
+  for (const Frame& frame : placement.frames) {
+    frames.push_back(
+        {"",
+         Fields().text("title", frame.title).point("at", frame.position).point("size", frame.size).done()});
+  }
+  fields.flag("bypassed", placement.bypassed).list("frames", std::move(frames));
+}
+
+Item node_item(const Graph& graph, const Node& node) {
+  Fields fields;
+  fields.put("id", id_value(node));
+  if (node.kind == NodeKind::Operator) fields.put("op", Value::symbol(info(node.op).spelling));
+  fields.text("name", node.name).text("text", node.text).flag("flag", node.flag);
+  if (node.number != 0) fields.put("number", Value::natural(node.number));
+  if (node.type) fields.put("type", wire_value(graph, *node.type));
+  std::vector<Item> inputs;
+  inputs.reserve(node.inputs.size());
+  for (const Wire& wire : node.inputs) inputs.push_back({"", wire_value(graph, wire)});
+  fields.list("inputs", std::move(inputs));
+  if (node.kind != NodeKind::Module) {
+    std::vector<Item> members;
+    members.reserve(node.members.size());
+    for (const NodeIndex member : node.members) members.push_back({"", id_value(graph[member])});
+    fields.list("members", std::move(members));
+  }
+  fields.gap("gap", node.gap).gap("closing", node.closing);
+  if (const auto placed = graph.placements.find(node.id); placed != graph.placements.end()) {
+    put_placement(fields, placed->second);
+  }
+  return {std::string(name_of(node.kind)), fields.done()};
+}
+
+bool flag_in(const Value& cell, std::string_view key) {
+  const Value* value = cell.find(key);
+  return value != nullptr && value->as_bool();
+}
+
+std::string text_in(const Value& cell, std::string_view key) {
+  const Value* value = cell.find(key);
+  return value != nullptr ? value->as_text() : "";
+}
+
+const std::vector<Item>& list_in(const Value& cell, std::string_view key) {
+  static const std::vector<Item> none;
+  const Value* value = cell.find(key);
+  return value != nullptr ? value->items() : none;
+}
+
+Gap gap_in(const Value& cell, std::string_view key) {
+  const Value* value = cell.find(key);
+  if (value == nullptr) return {};
+  Gap gap{.trailing = flag_in(*value, "trailing"), .line_break = flag_in(*value, "break")};
+  for (const Item& line : list_in(*value, "lines")) gap.lines.push_back(line.value.as_text());
+  return gap;
+}
+
+Point point_of(const Value& value) {
+  if (value.items().size() != 2) throw Damaged("a position lacks a coordinate");
+  return {static_cast<std::int32_t>(value.items()[0].value.as_integer()),
+          static_cast<std::int32_t>(value.items()[1].value.as_integer())};
+}
+
+Placement placement_in(const Value& cell) {
+  Placement placement{.bypassed = flag_in(cell, "bypassed")};
+  if (const Value* position = cell.find("at")) placement.position = point_of(*position);
+  for (const Item& frame : list_in(cell, "frames")) {
+    placement.frames.push_back(
+        {text_in(frame.value, "title"), point_of(frame.value.at("at")), point_of(frame.value.at("size"))});
+  }
+  return placement;
+}
+
+NodeKind kind_named(std::string_view name) {
+  for (int kind = 0; kind <= static_cast<int>(NodeKind::EnumCase); ++kind) {
+    if (name_of(static_cast<NodeKind>(kind)) == name) return static_cast<NodeKind>(kind);
+  }
+  throw Damaged("a node is of no known kind");
+}
+
+Op operator_named(std::string_view spelling, std::size_t operands) {
+  for (const OpInfo& row : op_table) {
+    const bool fits = (row.notation == Notation::Infix && operands == 2) ||
+                      (row.notation == Notation::Prefix && operands == 1);
+    if (fits && row.spelling == spelling) return row.op;
+  }
+  throw Damaged("a node has no known operator");
+}
+
+/// What a kind of node may have.
+struct Shape {
+  std::size_t fewest_inputs = 0;
+  std::size_t most_inputs = 0;
+  bool type = false;
+  bool members = false;
+};
+
+Shape shape_of(const Node& node) {
+  constexpr std::size_t any = std::numeric_limits<std::size_t>::max();
+  using enum NodeKind;
+  // clang-format off
+  switch (node.kind) {
+    case Use: case Integer: case Float: case Bool: case Text: case Hole: case Name: return {};
+    case Module: case Block: case EnumType: return {.members = true};
+    case TypeAlias: case EnumCase: return {.type = true};
+    case Input: case Parameter: return {0, 1, true};
+    case Let: case State: return {1, 1, true};
+    case Function: return {1, 1, true, true};
+    case Lambda: return {1, 1, false, true};
+    case Test: case Output: case Return: case Expect: case Field: case ArrayType: return {1, 1};
+    case Next: return {2, 2};
+    case Operator: return {1, 2};
+    case TypeName: return {0, 1};
+    case Template: case Array: case Record: case RecordType: return {0, any};
+    case Call: return {node.flag ? 2U : 1U, any};
+    case With: return {1, any};
+    case Index: return {2, any};
+  }
+  // clang-format on
+  return {};
+}
+
+class Reader {
+ public:
+  Graph run(const Value& value) && {
+    for (const Item& part : value.items()) {
+      if (part.value.items().empty()) throw Damaged("a definition has no nodes");
+      if (!graph_.nodes.empty())
+        graph_[Graph::root].members.push_back(static_cast<NodeIndex>(graph_.nodes.size()));
+      for (const Item& item : part.value.items()) add(item);
+    }
+    if (graph_.nodes.empty()) throw Damaged("a module has no nodes");
+    auto node = graph_.nodes.begin();
+    for (const Item& part : value.items()) {
+      for (const Item& item : part.value.items()) connect(*node++, item.value);
+    }
+    check_ownership();
+    renumber(graph_);
+    return std::move(graph_);
+  }
+
+ private:
+  void add(const Item& item) {
+    const Value& cell = item.value;
+    const auto index = static_cast<NodeIndex>(graph_.nodes.size());
+    Node& node = graph_.nodes.emplace_back();
+    node.kind = kind_named(item.key);
+    if ((node.kind == NodeKind::Module) != (index == Graph::root)) throw Damaged("a module is out of place");
+    node.id = StableId{cell.at("id").as_natural()};
+    if (!indices_.emplace(node.id, index).second) throw Damaged("two nodes have one id");
+    node.name = text_in(cell, "name");
+    node.text = text_in(cell, "text");
+    node.flag = flag_in(cell, "flag");
+    if (const Value* number = cell.find("number")) node.number = number->as_natural();
+    node.gap = gap_in(cell, "gap");
+    node.closing = gap_in(cell, "closing");
+    if (Placement placement = placement_in(cell); placement != Placement{})
+      graph_.placements[node.id] = std::move(placement);
+  }
+
+  NodeIndex index_of(const Value& id) const {
+    const auto found = indices_.find(StableId{id.as_natural()});
+    if (found == indices_.end() || found->second == Graph::root) throw Damaged("a wire comes from no node");
+    return found->second;
+  }
+
+  Wire wire_of(const Value& cell) const {
+    return {.from = index_of(cell.at("from")),
+            .label = text_in(cell, "label"),
+            .gap = gap_in(cell, "gap"),
+            .parenthesized = flag_in(cell, "parenthesized"),
+            .spelled_out = flag_in(cell, "spelled-out")};
+  }
+
+  void connect(Node& node, const Value& cell) const {
+    if (const Value* type = cell.find("type")) node.type = wire_of(*type);
+    for (const Item& input : list_in(cell, "inputs")) node.inputs.push_back(wire_of(input.value));
+    for (const Item& member : list_in(cell, "members")) node.members.push_back(index_of(member.value));
+    if (node.kind == NodeKind::Operator)
+      node.op = operator_named(cell.at("op").as_symbol(), node.inputs.size());
+    const Shape shape = shape_of(node);
+    if (node.inputs.size() < shape.fewest_inputs || node.inputs.size() > shape.most_inputs ||
+        (node.type && !shape.type) || (!node.members.empty() && !shape.members)) {
+      throw Damaged(fmt::format("a `{}` node has the wrong wires", name_of(node.kind)));
+    }
+  }
+
+  /// With one owner at most for each node and none for the root, what the root reaches is a tree.
+  void check_ownership() const {
+    std::vector<bool> owned(graph_.nodes.size());
+    for (const Node& node : graph_.nodes) {
+      const bool takes_definitions = node.kind == NodeKind::Module || node.kind == NodeKind::Block;
+      for (const NodeIndex member : node.members) {
+        const NodeKind kind = graph_[member].kind;
+        const bool listed = kind == NodeKind::Parameter || kind == NodeKind::EnumCase;
+        if (!is_member(kind) || listed == takes_definitions) throw Damaged("a node is out of place");
+      }
+      for_each_child(graph_, node, [&](NodeIndex child) {
+        if (owned[slot(child)]) throw Damaged("a node has two owners");
+        owned[slot(child)] = true;
+      });
+    }
+    if (preorder(graph_).size() != graph_.nodes.size()) throw Damaged("a node has no owner");
+  }
+
+  Graph graph_;
+  std::unordered_map<StableId, NodeIndex> indices_;
+};
+
+}  // namespace
+
+Value to_value(const Graph& graph) {
+  std::vector<Item> parts{{"", Value::cell({node_item(graph, graph[Graph::root])})}};
+  for (const NodeIndex item : graph[Graph::root].members) {
+    std::vector<Item> nodes;
+    for (const NodeIndex index : preorder(graph, item)) nodes.push_back(node_item(graph, graph[index]));
+    parts.push_back({"", Value::cell(std::move(nodes))});
+  }
+  return Value::cell(std::move(parts));
+}
+
+Graph from_value(const Value& value) { return Reader().run(value); }
+
+}  // namespace toco::graph
