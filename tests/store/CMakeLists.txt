@@ -1,0 +1,1 @@
+toco_tests(store_tests store toco_store lmdb)

@@ -1,0 +1,4 @@
+toco_tests(text_tests compiler toco_graph zstd)
+foreach(command import export fmt)
+  target_sources(text_tests PRIVATE ${PROJECT_SOURCE_DIR}/cli/${command}.cpp)
+endforeach()
