@@ -156,7 +156,7 @@ std::string render(const Project& project, const Diagnostics& diagnostics) {
   std::vector<const Diagnostic*> sorted;
   sorted.reserve(diagnostics.size());
   for (const Diagnostic& diagnostic : diagnostics) sorted.push_back(&diagnostic);
-  std::ranges::stable_sort(sorted, {}, key);
+  std::ranges::sort(sorted, {}, [&](const Diagnostic* d) { return std::pair(key(d), d); });
   sorted.erase(std::ranges::unique(sorted, {}, key).begin(), sorted.end());
 
   Renderer renderer(project);

@@ -240,8 +240,7 @@ Project load_project(const fs::path& file, Diagnostics& diagnostics) {
   return Loader(diagnostics).load_text(read_file(file), file, false);
 }
 
-Project load_source(std::string text, Diagnostics& diagnostics,
-                    const fs::path& as_if) {  // NOLINT(performance-*)
+Project load_source(std::string text, Diagnostics& diagnostics, const fs::path& as_if) {
   return Loader(diagnostics).load_text(text, as_if, false);
 }
 

@@ -28,6 +28,7 @@ Parser::Parser(const Tokens& tokens, ModuleId module, Diagnostics& diagnostics)
 }
 
 graph::Graph Parser::run() && {
+  graph_.nodes.reserve(tokens_.size() * 3 / 4);
   const NodeIndex root = add(NodeKind::Module, {1, 1});
   while (peek().kind != TokenKind::End) parse_member(root);
   graph_[root].closing = take_gap();
