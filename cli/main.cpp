@@ -82,7 +82,10 @@ void add_operands(CLI::App& command, std::vector<fs::path>& target, const std::s
   const auto keep = [&target](const std::vector<std::string>& words) {
     target.assign(words.begin(), words.end());
   };
-  command.add_option_function<std::vector<std::string>>("FILE", keep, help)->type_name("")->required();
+  command.add_option_function<std::vector<std::string>>("FILE", keep, help)
+      ->type_name("")
+      ->take_all()
+      ->required();
 }
 
 std::size_t read_memory_size(const std::string& word) {
@@ -151,7 +154,7 @@ void add_commands(CLI::App& app, Arguments& given, std::function<int()>& action)
 
   CLI::App& format = add("fmt", "Rewrite programs in the standard layout",
                          [&] { return fmt_command(given.files, given.check_only); });
-  add_operands(format, given.files, "Programs (.toco)");
+  add_operands(format, given.files, "Programs (.toco), or folders of them");
   format.add_flag("--check", given.check_only, "Change nothing, but fail if a file would change");
 
   CLI::App& explain = add("explain", "Show what a stage of the compiler makes of a program",
@@ -184,7 +187,12 @@ std::string explain_usage(CLI::App& app, const CLI::ParseError& error) {
   const std::string help =
       fmt::format("\nRun `toco {}--help` for the usage.", chosen.empty() ? "" : scope.get_name() + " ");
   const std::vector<std::string> extras = app.remaining(true);
-  if (extras.empty()) return error.what() + help;
+  if (extras.empty()) {
+    const std::string message = error.what();
+    const bool lacks_value =
+        dynamic_cast<const CLI::ArgumentMismatch*>(&error) != nullptr && message.ends_with(" missing");
+    return (lacks_value ? message.substr(0, message.find(':')) + " needs a value" : message) + help;
+  }
 
   const std::string word = extras.front().substr(0, extras.front().find('='));
   const bool is_option = word.starts_with('-');
@@ -200,14 +208,16 @@ std::string explain_usage(CLI::App& app, const CLI::ParseError& error) {
   }
   const std::vector<std::string_view> views(known.begin(), known.end());
   const std::string_view near = near_name(word, views);
+  if (near == word && is_option) return fmt::format("'{}' goes after the command{}", word, help);
   return fmt::format("there is no {} '{}'{}{}", is_option ? "option" : "command", word,
-                     near.empty() || near == word ? "" : fmt::format("; did you mean '{}'?", near), help);
+                     near.empty() ? "" : fmt::format("; did you mean '{}'?", near), help);
 }
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Toco: games as graphs, compiled to SIMD code.", "toco");
   app.set_version_flag("--version", "toco " TOCO_VERSION, "Print the version and exit");
   app.require_subcommand(1);
+  app.option_defaults()->take_last();  // So that a script's options can be overridden.
   app.get_formatter()->column_width(36);
   Arguments given;
   std::function<int()> action;
