@@ -1,1 +1,13 @@
 add_subdirectory(graph)
+
+find_library(BUDDY_LIBRARY bdd REQUIRED)
+find_package(LLVM 19.1 CONFIG REQUIRED HINTS /usr/lib/llvm-19)
+find_package(nlohmann_json REQUIRED)
+
+toco_library(toco_compiler . specialize ir passes schedule interpreter llvm)
+target_link_libraries(toco_compiler PUBLIC toco_graph toco_vm
+                                    PRIVATE toco_store ${BUDDY_LIBRARY} LLVM nlohmann_json::nlohmann_json)
+
+# Only llvm/ sees LLVM's headers.
+file(GLOB llvm_sources CONFIGURE_DEPENDS llvm/*.cpp)
+set_source_files_properties(${llvm_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}")

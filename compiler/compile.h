@@ -32,9 +32,22 @@ void check(const Project& project, Diagnostics& diagnostics);
 
 /// Checks and compiles. Null if `diagnostics` then has errors.
 /// @throws Error if this processor lacks `options.simd`.
-std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options, Diagnostics& diagnostics);
+std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options,
+                                 Diagnostics& diagnostics);
+
+/// A program that measures itself as it runs.
+class ProfiledProgram : public Program {
+ public:
+  /// The figures so far, as the JSON that docs/performance.md describes.
+  [[nodiscard]] virtual std::string report() const = 0;
+};
+
+/// As `compile`, to optimised machine code that counts its regions and times its kernels.
+std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, Simd simd,
+                                                     Diagnostics& diagnostics);
 
 /// What a stage makes of the project, as text. Empty if `diagnostics` then has errors.
-std::string explain(const Project& project, Stage stage, const CompileOptions& options, Diagnostics& diagnostics);
+std::string explain(const Project& project, Stage stage, const CompileOptions& options,
+                    Diagnostics& diagnostics);
 
 }  // namespace toco

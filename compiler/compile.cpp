@@ -1,0 +1,85 @@
+#include "compiler/compile.h"
+
+#include "compiler/interpreter/interpreter.h"
+#include "compiler/ir/deep_stack.h"
+#include "compiler/ir/print.h"
+#include "compiler/llvm/codegen.h"
+#include "compiler/llvm/jit.h"
+#include "compiler/llvm/profile.h"
+#include "compiler/passes/passes.h"
+#include "compiler/schedule/copies.h"
+#include "compiler/schedule/print.h"
+#include "compiler/specialize/specialize.h"
+
+namespace toco {
+namespace {
+
+/// Specializes the project and, if that has no errors, hands the module on.
+template <class Next>
+auto with_module(const Project& project, Diagnostics& diagnostics, Next next) {
+  decltype(next(ir::Module())) result{};
+  ir::on_deep_stack([&] {
+    try {
+      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics))
+        result = next(std::move(*module));
+    } catch (const ir::TooLarge& limit) {
+      diagnostics.push_back({DiagCode::Limit,
+                             {Project::main, {1, 1}},
+                             limit.what(),
+                             "use `map`, `fold` or `loop` in place of repetition"});
+    }
+  });
+  return result;
+}
+
+std::string print_schedules(const ir::Module& module) {
+  std::string text;
+  for (const ir::Function& function : module.functions) {
+    text += (text.empty() ? "" : "\n") + schedule::print(module, function, schedule::plan(module, function));
+  }
+  return text;
+}
+
+}  // namespace
+
+void check(const Project& project, Diagnostics& diagnostics) {
+  with_module(project, diagnostics, [](const ir::Module&) { return true; });
+}
+
+std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options,
+                                 Diagnostics& diagnostics) {
+  return with_module(project, diagnostics, [&](ir::Module module) {
+    if (options.backend == Backend::Interpreter) return interpret(std::move(module));
+    passes::optimise(module);
+    return native::jit(std::move(module), options);
+  });
+}
+
+std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, Simd simd,
+                                                     Diagnostics& diagnostics) {
+  return with_module(project, diagnostics, [&](ir::Module module) {
+    passes::optimise(module);
+    return native::jit_with_probes(project, std::move(module), simd);
+  });
+}
+
+std::string explain(const Project& project, Stage stage, const CompileOptions& options,
+                    Diagnostics& diagnostics) {
+  return with_module(project, diagnostics, [&](ir::Module module) {
+    passes::optimise(module);
+    const auto code = [&](native::Output output) {
+      return native::generate_code(module, native::host_target(options.simd), native::Tier::Optimised,
+                                   output);
+    };
+    switch (stage) {
+      case Stage::Graph: return ir::print(module);
+      case Stage::Schedule: return print_schedules(module);
+      case Stage::Memory: return schedule::describe_copies(project, module);
+      case Stage::Llvm: return code(native::Output::LlvmIr);
+      case Stage::Asm: break;
+    }
+    return code(native::Output::Assembly);
+  });
+}
+
+}  // namespace toco

@@ -1,0 +1,121 @@
+#include "compiler/llvm/codegen.h"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <mutex>
+
+#include "compiler/llvm/emitter.h"
+#include "compiler/llvm/optimise.h"
+
+namespace toco::native {
+namespace {
+
+std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target, Tier tier) {
+  static std::once_flag registered;
+  std::call_once(registered, [] {
+    llvm::InitializeNativeTarget();
+    llvm::InitializeNativeTargetAsmPrinter();
+  });
+  std::string error;
+  const llvm::Target* found = llvm::TargetRegistry::lookupTarget(target.triple, error);
+  if (found == nullptr) throw std::runtime_error("LLVM has no back end for this processor: " + error);
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Strict;
+  return std::unique_ptr<llvm::TargetMachine>(found->createTargetMachine(
+      target.triple, target.cpu, target.features, options, llvm::Reloc::PIC_, llvm::CodeModel::Small,
+      tier == Tier::Quick ? llvm::CodeGenOptLevel::None : llvm::CodeGenOptLevel::Default));
+}
+
+llvm::Type* scalar_type(llvm::LLVMContext& context, Scalar scalar) {
+  if (scalar == Scalar::Ref) return llvm::PointerType::get(context, 0);
+  if (is_float(scalar))
+    return scalar == Scalar::F32 ? llvm::Type::getFloatTy(context) : llvm::Type::getDoubleTy(context);
+  return llvm::Type::getIntNTy(context,
+                               scalar == Scalar::Bool ? 1 : static_cast<unsigned>(8 * size_of(scalar)));
+}
+
+llvm::FunctionType* signature(llvm::LLVMContext& context, const ir::Function& function) {
+  std::vector<llvm::Type*> params{scalar_type(context, Scalar::Ref)};
+  for (const ir::NodeId id : function[ir::root_body].params)
+    params.push_back(scalar_type(context, function[id].type));
+  if (params.size() == 1) return llvm::FunctionType::get(llvm::Type::getVoidTy(context), params, false);
+  std::vector<llvm::Type*> results;
+  for (const ir::NodeId id : function.results()) results.push_back(scalar_type(context, function[id].type));
+  return llvm::FunctionType::get(llvm::StructType::get(context, results), params, false);
+}
+
+}  // namespace
+
+llvm::Type* Emitter::type_of(Scalar scalar) { return scalar_type(b_.getContext(), scalar); }
+
+Unit::Unit(const ir::Module& program, const Target& machine, llvm::Module& into, Probes* counters)
+    : source(program), target(machine), module(into), probes(counters) {
+  llvm::LLVMContext& context = module.getContext();
+  llvm::MDBuilder metadata(context);
+  llvm::MDNode* root = metadata.createTBAARoot("toco");
+  constexpr std::array names{"frame", "slots", "header", "items"};
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    llvm::MDNode* type = metadata.createTBAAScalarTypeNode(names[k], root);
+    alias_tags[k] = metadata.createTBAAStructTagNode(type, type, 0);
+  }
+
+  llvm::Type* byte = llvm::Type::getInt8Ty(context);
+  llvm::Type* room = llvm::ArrayType::get(byte, 2 * array_slack + sizeof(Array));
+  auto* zeros = new llvm::GlobalVariable(module, room, true, llvm::GlobalValue::PrivateLinkage,
+                                         llvm::Constant::getNullValue(room), "empty");
+  zeros->setAlignment(llvm::Align(alignof(Array)));
+  empty_array = llvm::ConstantExpr::getGetElementPtr(
+      byte, zeros, llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), array_slack));
+
+  for (const ir::Function& function : source.functions)
+    functions.push_back(declare("toco_" + function.name, signature(context, function)));
+  for (const ir::FunctionId id : {ir::Module::start, ir::Module::step})
+    functions[ir::index_of(id)]->setLinkage(llvm::GlobalValue::ExternalLinkage);
+}
+
+llvm::Function* Unit::declare(const std::string& name, llvm::FunctionType* type) {
+  llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
+  function->setUWTableKind(llvm::UWTableKind::Sync);  // A `LimitError` unwinds through it.
+  function->addFnAttr("probe-stack", "inline-asm");
+  const std::string bits = std::to_string(8 * target.vector_bytes());
+  function->addFnAttr("prefer-vector-width", bits);
+  function->addFnAttr("min-legal-vector-width", bits);
+  return function;
+}
+
+std::string generate_code(const ir::Module& module, const Target& target, Tier tier, Output output,
+                          Probes* probes) {
+  const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target, tier);
+  llvm::LLVMContext context;
+  context.setDiscardValueNames(output == Output::Object);
+  llvm::Module code("toco", context);
+  code.setTargetTriple(target.triple);
+  code.setDataLayout(machine->createDataLayout());
+  Unit unit(module, target, code, probes);
+  for (std::uint32_t k = 0; k < module.functions.size(); ++k) {
+    const Plan plan(module, module.functions[ir::FunctionId{k}]);
+    Emitter(unit, plan, unit.functions[k]).emit_function();
+  }
+
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  if (llvm::verifyModule(code, &stream))
+    throw std::logic_error("compiler bug: LLVM refuses the emitted code:\n" + bytes.str().str());
+  optimise(code, *machine, tier == Tier::Optimised);
+  if (output == Output::LlvmIr) {
+    code.print(stream, nullptr);
+  } else {
+    llvm::legacy::PassManager passes;
+    machine->addPassesToEmitFile(
+        passes, stream, nullptr,
+        output == Output::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+    passes.run(code);
+  }
+  return bytes.str().str();
+}
+
+}  // namespace toco::native

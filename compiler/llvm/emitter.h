@@ -1,0 +1,217 @@
+// Turns scheduled IR into LLVM IR. One emitter makes one LLVM function.
+//
+// In a vector kernel an array item is a lane, and a value is *varying* (an LLVM vector) if it depends on the
+// lane, or else *uniform* (a scalar). Lanes that are masked off compute rubbish that nothing keeps: no
+// operation traps and every load is checked, so only loops and stores need look at the mask.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <unordered_map>
+
+#include "compiler/ir/analysis.h"
+#include "compiler/llvm/headers.h"
+#include "compiler/llvm/probes.h"
+#include "compiler/llvm/target.h"
+#include "compiler/schedule/schedule.h"
+
+namespace toco::native {
+
+using Value = llvm::Value;
+using Values = std::vector<Value*>;
+
+/// Kinds of memory that never overlap.
+enum class Memory : std::uint8_t { Frame, Slots, Header, Items };
+
+/// What the emitters of one LLVM module share.
+struct Unit {
+  Unit(const ir::Module& program, const Target& machine, llvm::Module& into, Probes* counters);
+
+  llvm::Function* declare(const std::string& name, llvm::FunctionType* type);
+
+  const ir::Module& source;
+  const Target& target;
+  llvm::Module& module;
+  Probes* probes;
+  std::vector<llvm::Function*> functions;     ///< By `ir::FunctionId`.
+  std::array<llvm::MDNode*, 4> alias_tags{};  ///< By `Memory`.
+  llvm::Constant* empty_array = nullptr;      ///< Stands in for null, so that reading needs no branch.
+  std::map<std::size_t, llvm::Constant*> data;
+};
+
+/// A function with its schedule.
+struct Plan {
+  Plan(const ir::Module& module, const ir::Function& source)
+      : function(source), usage(source), schedule(schedule::plan(module, source)) {}
+
+  const ir::Function& function;
+  ir::Usage usage;
+  schedule::Schedule schedule;
+};
+
+class Emitter {
+ public:
+  Emitter(Unit& unit, const Plan& plan, llvm::Function* function);
+
+  /// Emits the plan's root body as the function.
+  void emit_function();
+
+ private:
+  using NodeId = ir::NodeId;
+  using Step = schedule::Step;
+
+  /// An array's header, as loaded.
+  struct View {
+    Value* items = nullptr;
+    Value* capacity = nullptr;
+    Value* length = nullptr;
+    std::array<Value*, 3> sizes{};
+  };
+
+  struct Binding {
+    Value* value = nullptr;
+    Value* first_lane = nullptr;  ///< Set if the lanes hold consecutive integers.
+    View view;                    ///< Set if the array cannot change while the binding lasts.
+  };
+
+  /// A mutable local, which LLVM turns into registers.
+  struct Variable {
+    llvm::AllocaInst* address = nullptr;
+    llvm::Type* type = nullptr;
+  };
+
+  /// The indices that one row of a kernel goes through, and what to do with a vector of them.
+  struct Row {
+    Value* from = nullptr;  ///< i64.
+    Value* to = nullptr;
+    std::function<void(Value* x, Value* count)> run;  ///< `count` lanes are active; null for all.
+  };
+
+  using Fill = std::function<void(Emitter& inner, const Values& extras, Value* from, Value* to)>;
+  struct Outlined {
+    llvm::Function* task = nullptr;
+    Value* environment = nullptr;
+  };
+
+  // emitter.cpp: values, control flow and regions.
+  llvm::Type* type_of(Scalar scalar);
+  llvm::Type* in_lanes(llvm::Type* type) const;
+  Value* spread(Value* value);
+  Value* spread_like(Value* value, const Value* model);
+  Value* lane_numbers();
+  Value* masked(Value* condition);
+  Value* any_lane(Value* mask);
+  Value* value(NodeId id);
+  Values values(std::span<const NodeId> nodes);
+  void bind(NodeId id, Binding binding);
+  void unbind_to(std::size_t mark);
+  void define(NodeId id, Value* made);
+  void define_results(NodeId tuple, const Values& results);
+  llvm::AllocaInst* local(llvm::Type* type, std::size_t count = 1);
+  Variable variable(Value* initial);
+  Value* get(const Variable& variable);
+  void set(const Variable& variable, Value* value);
+  llvm::BasicBlock* block(const char* name);
+  void when(Value* condition, const std::function<void()>& then, bool rarely = false);
+  void count(Value* from, Value* to, std::int64_t stride, const std::function<void(Value*)>& body);
+  Values run_body(ir::BodyId body, std::span<const Binding> arguments);
+  Values run_region(schedule::RegionId region, ir::BodyId body);
+  void compute(const Step& step);
+  void call_function(NodeId id);
+
+  // branches.cpp
+  Value* evaluate(const std::vector<schedule::Decision>& formula);
+  void branch(const Step& step, ir::BodyId body);
+  void varying_branch(const Step& step, ir::BodyId body, Value* tested);
+  bool branch_on_pair(const Step& step, ir::BodyId body);
+  void run_arms(const ir::Nodes& exports,
+                std::span<const std::pair<llvm::BasicBlock*, schedule::RegionId>> arms, ir::BodyId body,
+                llvm::BasicBlock* merge);
+
+  // arithmetic.cpp
+  Value* arithmetic(const ir::Node& node, Values operands);
+  Value* divide(const ir::Node& node, Value* a, Value* b);
+  Value* convert(Value* value, Scalar from, Scalar to);
+  Value* saturate(Value* value, Scalar to, llvm::Type* type);
+
+  // memory.cpp: references, slots and the calls to the VM.
+  Value* load(llvm::Type* type, Value* base, std::size_t offset, Memory memory);
+  void store(Value* value, Value* base, std::size_t offset, Memory memory);
+  Value* read_word(Scalar type, std::size_t offset);
+  void write_word(Value* value, std::size_t offset);
+  Value* layout(ir::LayoutId id);
+  Value* call(const char* name, llvm::Type* result, const Values& arguments);
+  void name_site(const ir::Node& node);
+  llvm::AllocaInst* slot(NodeId id);
+  Value* take(NodeId id, bool move);
+  void release(Value* array);
+  Value* words(std::span<const NodeId> nodes);
+  Value* library(const Step& step);
+  Value* select_array(const Step& step);
+
+  // items.cpp: the items of arrays.
+  View view_of(Value* array);
+  View view_of(NodeId array);
+  Value* address(const View& view, ir::LayoutId layout, std::size_t column, Value* index);
+  Value* load_items(Scalar type, Value* address, bool varying);
+  void store_items(Value* value, Value* address, Value* count = nullptr);
+  std::pair<Value*, Value*> locate(const View& view, const Values& coordinates);
+  Value* item(NodeId id);
+  Value* gather(const ir::Node& node, const View& view, Value* index, Value* inside);
+  Value* set_item(const Step& step);
+  void append_lanes(Value* value, Value* keep, Value* address);
+
+  // loops.cpp: kernels that run in order.
+  bool capture(const ir::Node& kernel);
+  void loop(const Step& step);
+  Values combine(const ir::Node& reduce, const Values& left, const Values& right);
+  Values reduce_in_order(const ir::Node& reduce, Value* count, bool varying,
+                         const std::function<Values(Value*)>& item);
+  Values reduce_pairwise(const ir::Node& reduce, Value* count, bool varying,
+                         const std::function<Values(Value*)>& item);
+  Values zero_if_empty(const ir::Node& reduce, Value* count, Values results);
+  void reduce(const Step& step);
+
+  // kernels.cpp: kernels whose items are independent.
+  Outlined outline(const ir::Node& kernel, const Values& extras, int lanes, const Fill& fill);
+  void run_task(const ir::Node& kernel, const Outlined& outlined, Value* pieces, Value* piece_items,
+                int lanes);
+  Values run_lanes(ir::BodyId body, Value* x, Value* count, const Values& other_indices = {});
+  void sweep(ir::BodyId body, const Row& row, const Values& other_indices = {});
+  std::optional<std::pair<Value*, bool>> at_row_start(NodeId id, ir::BodyId body, const Values& other_indices,
+                                                      int depth = 0);
+  void generate(const Step& step);
+  void fill_arrays(const Step& step, const Values& extras, Value* from, Value* to);
+  void collect(const Step& step);
+  Values reduce_lanes(const ir::Node& reduce, Values lanes, Value* count);
+  Values reduce_piece(const ir::Node& reduce, Value* from, Value* to);
+  void reduce_in_lanes(const Step& step, int lanes);
+
+  // probes.cpp
+  void add_to_counter(std::size_t counter, Value* amount);
+  void probe_region(schedule::RegionId region, ir::BodyId body);
+  void probe_step(const Step& step, ir::BodyId body);
+
+  Unit& unit_;
+  const Plan& plan_;
+  const ir::Function& function_;
+  llvm::Function* output_;
+  llvm::IRBuilder<> b_;
+  Value* frame_ = nullptr;
+  Value* memory_ = nullptr;
+  int lanes_ = 1;
+  Value* mask_ = nullptr;  ///< The active lanes; null for all.
+  std::unordered_map<NodeId, Binding> bindings_;
+  std::vector<std::pair<NodeId, Binding>> shadowed_;  ///< What `unbind_to` puts back.
+  std::unordered_map<NodeId, llvm::AllocaInst*> slots_;
+  std::set<NodeId> unchecked_;           ///< Items that are in range in every lane.
+  llvm::AllocaInst* scratch_ = nullptr;  ///< The words that a call to the VM is given.
+  std::size_t scratch_words_ = 1;
+};
+
+inline bool is_varying(const Value* value) { return value->getType()->isVectorTy(); }
+
+/// How many items a `Generate`, `Collect` or `Reduce` handles at once.
+int choose_lanes(const Plan& plan, const Target& target, const ir::Node& kernel);
+
+}  // namespace toco::native

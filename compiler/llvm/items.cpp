@@ -1,0 +1,211 @@
+// Loads and stores of array items. A load that is out of range reads nearby memory, which `array_slack`
+// makes safe, and then gives zero.
+#include <algorithm>
+#include <numeric>
+
+#include "compiler/llvm/emitter.h"
+
+namespace toco::native {
+namespace {
+
+/// For each mask of eight lanes, the numbers of its set lanes, a byte each.
+llvm::Constant* compaction_table(llvm::Module& module) {
+  constexpr const char* name = "compaction";
+  if (llvm::GlobalVariable* known = module.getNamedGlobal(name)) return known;
+  std::vector<std::uint64_t> rows(256);
+  for (std::uint64_t mask = 0; mask < rows.size(); ++mask) {
+    for (std::uint64_t lane = 8; lane-- > 0;) {
+      if ((mask >> lane & 1) != 0) rows[mask] = rows[mask] << 8 | lane;
+    }
+  }
+  llvm::Constant* table = llvm::ConstantDataArray::get(module.getContext(), rows);
+  return new llvm::GlobalVariable(module, table->getType(), true, llvm::GlobalValue::PrivateLinkage, table,
+                                  name);
+}
+
+}  // namespace
+
+Emitter::View Emitter::view_of(Value* array) {
+  Value* header = b_.CreateSelect(b_.CreateIsNull(array), unit_.empty_array, array);
+  View view{b_.CreateConstGEP1_64(b_.getInt8Ty(), header, sizeof(Array)),
+            load(b_.getInt64Ty(), header, offsetof(Array, capacity), Memory::Header),
+            load(b_.getInt32Ty(), header, offsetof(Array, length), Memory::Header)};
+  for (std::size_t axis = 0; axis < view.sizes.size(); ++axis) {
+    view.sizes[axis] =
+        load(b_.getInt32Ty(), header, offsetof(Array, extent) + axis * sizeof(std::int32_t), Memory::Header);
+  }
+  return view;
+}
+
+Emitter::View Emitter::view_of(NodeId array) {
+  const auto bound = bindings_.find(array);
+  return bound != bindings_.end() && bound->second.view.items != nullptr ? bound->second.view
+                                                                         : view_of(value(array));
+}
+
+Value* Emitter::address(const View& view, ir::LayoutId layout, std::size_t column, Value* index) {
+  const std::vector<Scalar>& columns = unit_.source.columns(layout);
+  std::size_t offset = 0;
+  for (std::size_t k = 0; k < column; ++k) offset += size_of(columns[k]);
+  Value* start = offset == 0 ? view.items
+                             : b_.CreateGEP(b_.getInt8Ty(), view.items,
+                                            b_.CreateMul(view.capacity, b_.getInt64(offset)));
+  return b_.CreateGEP(b_.getIntNTy(static_cast<unsigned>(8 * size_of(columns[column]))), start, index);
+}
+
+Value* Emitter::load_items(Scalar type, Value* address, bool varying) {
+  if (type == Scalar::Bool) return b_.CreateIsNotNull(load_items(Scalar::U8, address, varying));
+  llvm::LoadInst* made = b_.CreateAlignedLoad(varying ? in_lanes(type_of(type)) : type_of(type), address,
+                                              llvm::Align(size_of(type)));
+  made->setMetadata(llvm::LLVMContext::MD_tbaa, unit_.alias_tags[ir::index_of(Memory::Items)]);
+  return made;
+}
+
+void Emitter::store_items(Value* value, Value* address, Value* count) {
+  if (value->getType()->isIntOrIntVectorTy(1))
+    value = b_.CreateZExt(value, value->getType()->getWithNewBitWidth(8));
+  const std::uint64_t size = unit_.module.getDataLayout().getTypeStoreSize(value->getType()->getScalarType());
+  const llvm::Align align(size);
+  const Simd simd = unit_.target.simd;
+  llvm::Instruction* made = nullptr;
+  if (count == nullptr) {
+    made = b_.CreateAlignedStore(value, address, align);
+  } else if (simd == Simd::Avx512 || (simd == Simd::Avx2 && size >= 4)) {
+    made = b_.CreateMaskedStore(value, address, align, b_.CreateICmpSLT(lane_numbers(), spread(count)));
+  } else {
+    Value* spill = local(value->getType());
+    b_.CreateStore(value, spill);
+    b_.CreateMemCpy(address, align, spill, align,
+                    b_.CreateMul(count, b_.getInt32(static_cast<std::uint32_t>(size))));
+    return;
+  }
+  made->setMetadata(llvm::LLVMContext::MD_tbaa, unit_.alias_tags[ir::index_of(Memory::Items)]);
+}
+
+/// The index of a position among all the items, and whether the position is in range.
+std::pair<Value*, Value*> Emitter::locate(const View& view, const Values& coordinates) {
+  Value* index = nullptr;
+  Value* inside = nullptr;
+  for (std::size_t axis = coordinates.size(); axis-- > 0;) {
+    Value* size = coordinates.size() == 1 ? view.length : view.sizes[axis];
+    Value* at = coordinates[axis];
+    Value* fits = b_.CreateICmpULT(at, spread_like(size, at));
+    if (index != nullptr) {
+      index = b_.CreateMul(index, spread_like(size, index));
+      at = b_.CreateAdd(spread_like(index, at), spread_like(at, index));
+      fits = b_.CreateAnd(spread_like(inside, fits), spread_like(fits, inside));
+    }
+    index = at;
+    inside = fits;
+  }
+  return {index, inside};
+}
+
+Value* Emitter::item(NodeId id) {
+  const ir::Node& node = function_[id];
+  const View view = view_of(node.operands[0]);
+  Values at = values(std::span(node.operands).subspan(1));
+  const bool unchecked = unchecked_.contains(id) || ir::is_in_range(function_, node);
+  const auto [index, inside] = locate(view, at);
+  const bool varying = is_varying(index);
+  Value* first = varying && std::ranges::count_if(at, is_varying) == 1 && is_varying(at[0])
+                     ? bindings_.at(node.operands[1]).first_lane
+                     : nullptr;
+  if (varying && first == nullptr) return gather(node, view, index, inside);
+
+  Value* start = index;
+  Value* near = inside;
+  if (varying) {
+    // Consecutive lanes are one load, wherever some of them may be in range.
+    at[0] = first;
+    start = locate(view, at).first;
+    Value* reach = b_.getInt32(static_cast<std::uint32_t>(lanes_ - 1));
+    near = b_.CreateICmpULT(b_.CreateAdd(first, reach),
+                            b_.CreateAdd(at.size() == 1 ? view.length : view.sizes[0], reach));
+    for (std::size_t axis = 1; axis < at.size(); ++axis)
+      near = b_.CreateAnd(near, b_.CreateICmpULT(at[axis], view.sizes[axis]));
+  }
+  if (!unchecked) start = b_.CreateSelect(near, start, b_.getInt32(0));
+  Value* wide = varying ? b_.CreateSExt(start, b_.getInt64Ty()) : b_.CreateZExt(start, b_.getInt64Ty());
+  Value* loaded = load_items(node.type, address(view, node.layout, node.imm, wide), varying);
+  if (!unchecked) loaded = b_.CreateSelect(inside, loaded, llvm::Constant::getNullValue(loaded->getType()));
+  if (node.is_ref()) call("toco_retain", b_.getVoidTy(), {loaded});
+  return loaded;
+}
+
+Value* Emitter::gather(const ir::Node& node, const View& view, Value* index, Value* inside) {
+  // Bytes are gathered as the words that start with them.
+  const bool bytes = size_of(node.type) == 1;
+  llvm::Type* type = in_lanes(bytes ? b_.getInt32Ty() : type_of(node.type));
+  Value* zero = llvm::Constant::getNullValue(type);
+  Value* loaded = nullptr;
+  if (unit_.target.simd == Simd::Avx512) {
+    loaded = b_.CreateMaskedGather(type, address(view, node.layout, node.imm, index), llvm::Align(1),
+                                   masked(inside), zero);
+  } else {
+    Value* safe = b_.CreateSelect(inside, index, llvm::Constant::getNullValue(index->getType()));
+    loaded = b_.CreateSelect(
+        inside, b_.CreateMaskedGather(type, address(view, node.layout, node.imm, safe), llvm::Align(1)),
+        zero);
+  }
+  if (bytes) loaded = b_.CreateTrunc(loaded, in_lanes(b_.getInt8Ty()));
+  return node.type == Scalar::Bool ? b_.CreateIsNotNull(loaded) : loaded;
+}
+
+Value* Emitter::set_item(const Step& step) {
+  const ir::Node& node = function_[step.node];
+  const std::span operands(node.operands);
+  const Values leaves = values(operands.subspan(1 + node.imm));
+  const Variable array = variable(take(operands[0], step.moves[0]));
+  const std::pair<Value*, Value*> position =
+      locate(view_of(get(array)), values(operands.subspan(1, node.imm)));
+  when(position.second, [&] {
+    Value* references = load(b_.getInt64Ty(), get(array), offsetof(Array, references), Memory::Header);
+    when(
+        b_.CreateICmpNE(references, b_.getInt64(1)),
+        [&] {
+          name_site(node);
+          set(array, call("toco_make_unique", b_.getPtrTy(), {get(array)}));
+        },
+        true);
+    const View view{b_.CreateConstGEP1_64(b_.getInt8Ty(), get(array), sizeof(Array)),
+                    load(b_.getInt64Ty(), get(array), offsetof(Array, capacity), Memory::Header)};
+    for (std::size_t column = 0; column < leaves.size(); ++column) {
+      Value* place = address(view, node.layout, column, b_.CreateZExt(position.first, b_.getInt64Ty()));
+      if (leaves[column]->getType()->isPointerTy()) {
+        call("toco_retain", b_.getVoidTy(), {leaves[column]});
+        release(load_items(Scalar::Ref, place, false));
+      }
+      store_items(leaves[column], place);
+    }
+  });
+  return get(array);
+}
+
+/// Stores the kept lanes side by side. It may write a whole vector.
+void Emitter::append_lanes(Value* value, Value* keep, Value* address) {
+  if (value->getType()->isIntOrIntVectorTy(1)) value = b_.CreateZExt(value, in_lanes(b_.getInt8Ty()));
+  llvm::Type* type = value->getType();
+  const unsigned bits = type->getScalarSizeInBits();
+  const bool fills_register = lanes_ * 4 == unit_.target.vector_bytes() && unit_.target.simd != Simd::Sse2;
+  if (fills_register && bits <= 32) {
+    llvm::Type* words = in_lanes(b_.getInt32Ty());
+    Value* packed = b_.CreateZExtOrBitCast(value, words);
+    if (unit_.target.simd == Simd::Avx512) {
+      packed = b_.CreateIntrinsic(llvm::Intrinsic::x86_avx512_mask_compress, {words}, {packed, packed, keep});
+    } else {
+      Value* row = b_.CreateGEP(b_.getInt64Ty(), compaction_table(unit_.module),
+                                b_.CreateZExt(b_.CreateBitCast(keep, b_.getInt8Ty()), b_.getInt64Ty()));
+      Value* order = b_.CreateZExt(b_.CreateLoad(in_lanes(b_.getInt8Ty()), row), words);
+      packed = b_.CreateIntrinsic(llvm::Intrinsic::x86_avx2_permd, {}, {packed, order});
+    }
+    return store_items(b_.CreateTruncOrBitCast(packed, type), address);
+  }
+  for (std::uint64_t lane = 0; lane < static_cast<std::uint64_t>(lanes_); ++lane) {
+    store_items(b_.CreateExtractElement(value, lane), address);
+    address = b_.CreateGEP(type->getScalarType(), address,
+                           b_.CreateZExt(b_.CreateExtractElement(keep, lane), b_.getInt64Ty()));
+  }
+}
+
+}  // namespace toco::native

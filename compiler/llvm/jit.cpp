@@ -1,0 +1,77 @@
+#include "compiler/llvm/jit.h"
+
+#include <atomic>
+#include <future>
+#include <list>
+#include <mutex>
+
+#include "compiler/ir/deep_stack.h"
+#include "compiler/llvm/code_cache.h"
+#include "compiler/llvm/linker.h"
+
+namespace toco::native {
+namespace {
+
+/// Runs work that may outlive the program that asked for it. `std::exit` waits for it; `std::quick_exit` does
+/// not.
+void in_background(std::function<void()> work) {
+  static std::mutex mutex;
+  static std::list<std::future<void>> jobs;
+  const std::lock_guard lock(mutex);
+  jobs.remove_if([](const std::future<void>& job) {
+    return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+  });
+  jobs.push_back(std::async(std::launch::async, [work = std::move(work)] { ir::on_deep_stack(work); }));
+}
+
+class JitProgram final : public Program {
+ public:
+  JitProgram(ir::Module module, const CompileOptions& options)
+      : module_(std::move(module)), target_(host_target(options.simd)) {
+    if (options.cache) cache_.emplace(module_, target_);
+  }
+
+  [[nodiscard]] const ProgramInfo& info() const override { return module_.info; }
+  void start(Frame& frame) override { code_.load(std::memory_order_acquire)->start(&frame); }
+  void step(Frame& frame) override { code_.load(std::memory_order_acquire)->step(&frame); }
+
+  /// Changes to a tier's code if it is in the cache.
+  bool load(Tier tier) {
+    const std::optional<std::string> object = cache_ ? cache_->find(tier) : std::nullopt;
+    if (object) use(*object);
+    return object.has_value();
+  }
+
+  void build(Tier tier) {
+    const std::string object = generate_code(module_, target_, tier, Output::Object);
+    use(object);
+    if (cache_) cache_->keep(tier, object);
+  }
+
+ private:
+  void use(const std::string& object) {
+    code_.store(&linked_.emplace_back(object), std::memory_order_release);
+  }
+
+  ir::Module module_;
+  Target target_;
+  std::optional<CodeCache> cache_;
+  std::list<LinkedCode> linked_;  // A tick may still be running the earlier tier.
+  std::atomic<const LinkedCode*> code_ = nullptr;
+};
+
+}  // namespace
+
+std::shared_ptr<Program> jit(ir::Module module, const CompileOptions& options) {
+  auto program = std::make_shared<JitProgram>(std::move(module), options);
+  if (program->load(Tier::Optimised)) return program;
+  if (options.backend == Backend::Cpu) {
+    program->build(Tier::Optimised);
+    return program;
+  }
+  if (!program->load(Tier::Quick)) program->build(Tier::Quick);
+  in_background([program] { program->build(Tier::Optimised); });
+  return program;
+}
+
+}  // namespace toco::native

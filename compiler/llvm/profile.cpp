@@ -1,0 +1,100 @@
+#include "compiler/llvm/profile.h"
+
+#include <algorithm>
+#include <chrono>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "compiler/ir/source.h"
+#include "compiler/llvm/codegen.h"
+#include "compiler/llvm/linker.h"
+
+namespace toco::native {
+namespace {
+
+using Json = nlohmann::ordered_json;
+using Clock = std::chrono::steady_clock;
+
+/// The counter that probes read.
+std::uint64_t cycles() {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  std::uint64_t count = 0;
+  asm volatile("mrs %0, cntvct_el0" : "=r"(count));
+  return count;
+#endif
+}
+
+class Profiled final : public ProfiledProgram {
+ public:
+  Profiled(const Project& project, ir::Module module, Simd simd) : module_(std::move(module)) {
+    const std::string object =
+        generate_code(module_, host_target(simd), Tier::Optimised, Output::Object, &probes_);
+    counters_.resize(probes_.counters + 1);
+    code_.emplace(object, counters_.data());
+    for (const Probe& probe : probes_.list) {
+      Json& nodes = nodes_.emplace_back(Json::array());
+      std::set<std::string> seen;
+      for (const ir::OriginId origin : probe.origins) {
+        const ir::Source source = ir::source_of(project, module_, origin);
+        if (origin != ir::OriginId{} && seen.insert(source.place).second)
+          nodes.push_back({{"at", source.place}, {"name", source.name}});
+      }
+    }
+  }
+
+  [[nodiscard]] const ProgramInfo& info() const override { return module_.info; }
+  void start(Frame& frame) override { code_->start(&frame); }
+  void step(Frame& frame) override {
+    const std::uint64_t before = cycles();
+    code_->step(&frame);
+    step_cycles_ += cycles() - before;
+    ++ticks_;
+  }
+
+  [[nodiscard]] std::string report() const override {
+    const double per_cycle = std::chrono::duration<double>(Clock::now() - began_).count() /
+                             static_cast<double>(cycles() - first_cycle_);
+    const auto seconds = [&](std::uint64_t count) { return static_cast<double>(count) * per_cycle; };
+    std::vector<Json> kernels;
+    Json regions = Json::array();
+    for (std::size_t k = 0; k < probes_.list.size(); ++k) {
+      const Probe& probe = probes_.list[k];
+      const std::uint64_t count = counters_[probe.counter];
+      if (probe.kind == Probe::Kind::Kernel) {
+        kernels.push_back({{"function", probe.function},
+                           {"kind", probe.operation},
+                           {"runs", count},
+                           {"seconds", seconds(counters_[probe.counter + 1])},
+                           {"nodes", nodes_[k]}});
+      } else if (probe.function == "step" && !nodes_[k].empty()) {
+        regions.push_back({{"active", count}, {"nodes", nodes_[k]}});
+      }
+    }
+    std::ranges::stable_sort(kernels, std::greater(),
+                             [](const Json& kernel) { return kernel["seconds"].get<double>(); });
+    const Json whole{
+        {"ticks", ticks_}, {"seconds", seconds(step_cycles_)}, {"kernels", kernels}, {"regions", regions}};
+    return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+  }
+
+ private:
+  ir::Module module_;
+  Probes probes_;
+  std::vector<Json> nodes_;  // By probe.
+  std::vector<std::uint64_t> counters_;
+  std::optional<LinkedCode> code_;
+  std::uint64_t ticks_ = 0;
+  std::uint64_t step_cycles_ = 0;
+  Clock::time_point began_ = Clock::now();
+  std::uint64_t first_cycle_ = cycles();
+};
+
+}  // namespace
+
+std::shared_ptr<ProfiledProgram> jit_with_probes(const Project& project, ir::Module module, Simd simd) {
+  return std::make_shared<Profiled>(project, std::move(module), simd);
+}
+
+}  // namespace toco::native

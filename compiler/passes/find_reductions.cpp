@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <set>
+
+#include "compiler/ir/analysis.h"
+#include "compiler/ir/rewriter.h"
+#include "compiler/passes/passes.h"
+
+namespace toco::passes {
+namespace {
+
+using ir::NodeId;
+using ir::Op;
+
+/// One accumulator's step: `acc op term`, where all the `conditions` hold.
+struct Term {
+  Op op{};
+  NodeId term{};
+  ir::Nodes conditions;
+};
+using Reductions = std::map<NodeId, std::vector<Term>>;
+
+/// The accumulators of a loop and all that depends on them.
+std::set<NodeId> carried(const ir::Usage& usage, NodeId loop, const ir::Body& body) {
+  std::set<NodeId> found(body.params.begin() + 1, body.params.end());
+  for (ir::Nodes open(found.begin(), found.end()); !open.empty();) {
+    const NodeId id = open.back();
+    open.pop_back();
+    for (const NodeId user : usage.users[id]) {
+      if (user != loop && found.insert(user).second) open.push_back(user);
+    }
+  }
+  return found;
+}
+
+std::optional<Term> match(const ir::Function& function, const std::set<NodeId>& carried, NodeId accumulator,
+                          NodeId next) {
+  Term found;
+  while (function[next].op == Op::Select && function[next].operands[2] == accumulator &&
+         !carried.contains(function[next].operands[0])) {
+    found.conditions.push_back(function[next].operands[0]);
+    next = function[next].operands[1];
+  }
+  const ir::Node& step = function[next];
+  if (!ir::identity_of(step.op, step.type) || std::ranges::count(step.operands, accumulator) != 1)
+    return std::nullopt;
+  found.op = step.op;
+  found.term = step.operands[step.operands[0] == accumulator ? 1 : 0];
+  return carried.contains(found.term) ? std::nullopt : std::optional(found);
+}
+
+Reductions find(const ir::Function& function) {
+  const ir::Usage usage(function);
+  Reductions reductions;
+  for (const NodeId id : usage.live) {
+    const ir::Node& node = function[id];
+    if (node.op != Op::Loop || node.scope != ir::root_body || !ir::is_plain(function, usage, node.body))
+      continue;
+    const ir::Body& body = function[node.body];
+    if (function[body.results[0]].op != Op::Const || function[body.results[0]].imm == 0) continue;
+    const std::set<NodeId> dependent = carried(usage, id, body);
+    std::vector<Term> terms;
+    for (std::size_t k = 1; k < body.params.size(); ++k) {
+      if (const std::optional<Term> term = match(function, dependent, body.params[k], body.results[k]))
+        terms.push_back(*term);
+    }
+    if (terms.size() + 1 == body.params.size()) reductions[id] = std::move(terms);
+  }
+  return reductions;
+}
+
+class Reducer : public ir::Rewriter {
+ public:
+  Reducer(const ir::Function& from, ir::Builder& to, const Reductions& reductions)
+      : Rewriter(from, to), reductions_(reductions) {}
+
+ private:
+  NodeId visit(NodeId old, Scope& scope) override {
+    const auto found = reductions_.find(old);
+    if (found == reductions_.end()) return copy(old, scope);
+    const ir::Node& node = from_[old];
+    const std::vector<Term>& terms = found->second;
+    const ir::Nodes starts = rewrite(std::span(node.operands).subspan(1), scope);
+    const std::vector<Scalar> types = to_.types(starts);
+    const ir::BodyId body = to_.open(scope.context, {rewrite(node.operands[0], scope)});
+    to_.function().bodies[body].fused = from_[node.body].fused;
+    const ir::BodyId combine = to_.open(scope.context, {}, types);
+    Scope& inside = enter(node.body, scope, body, to_.function()[body].params);
+    ir::Nodes zeros;
+    ir::Nodes items;
+    ir::Nodes joined;
+    for (std::size_t k = 0; k < terms.size(); ++k) {
+      zeros.push_back(to_.constant(types[k], ir::identity_of(terms[k].op, types[k]).value_or(0)));
+      NodeId counts = to_.boolean(true);
+      for (const NodeId condition : rewrite(terms[k].conditions, inside))
+        counts = to_.both(counts, condition);
+      items.push_back(to_.select(counts, rewrite(terms[k].term, inside), zeros[k]));
+      const NodeId right = to_.add_param(combine, types[k]);
+      joined.push_back(to_.op(terms[k].op, {to_.function()[combine].params[k], right}));
+    }
+    to_.close(body, std::move(items));
+    to_.close(combine, std::move(joined));
+    ir::Nodes totals = to_.results(to_.kernel(Op::Reduce, body, zeros, combine), types);
+    for (std::size_t k = 0; k < terms.size(); ++k) totals[k] = to_.op(terms[k].op, {starts[k], totals[k]});
+    return to_.add({.op = Op::Tuple, .operands = std::move(totals)});
+  }
+
+  const Reductions& reductions_;
+};
+
+}  // namespace
+
+bool find_reductions(ir::Module& module, ir::FunctionId function) {
+  const Reductions reductions = find(module.functions[function]);
+  if (!reductions.empty()) ir::rewrite_function<Reducer>(module, function, reductions);
+  return !reductions.empty();
+}
+
+}  // namespace toco::passes

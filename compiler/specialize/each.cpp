@@ -1,0 +1,98 @@
+// `each` becomes plain kernels over hidden states: the last tick's keys, and an array for each state of its
+// function. While the keys stay the same those arrays are updated in place, as by a `map`; when they change,
+// the arrays are first gathered into the new order.
+#include <algorithm>
+
+#include "compiler/specialize/specializer.h"
+
+namespace toco::specialize {
+namespace {
+
+ir::NodeId match_of(ir::Builder& b, const Each& each, ir::NodeId index) {
+  return b.item(each.matches, b.module().layout({Scalar::I32}), ir::Nodes{index})[0];
+}
+
+}  // namespace
+
+std::size_t Specializer::add_keyed_state(StateRecord& state, Each& each) {
+  const Type* type = state.slot.type;
+  StateRecord all = state;
+  all.slot.type = types_.array(type);
+  all.initial = {b_.zero(Scalar::Ref)};
+  const std::size_t outer = add_state(all, *each.outer);
+  each.shares_state = each.shares_state || !state.slot.local;
+
+  const ir::BodyId gather = b_.open(each.outer->body, b_.function()[each.body].bounds);
+  const ir::NodeId from = match_of(b_, each, b_.function()[gather].params[0]);
+  const ir::NodeId moved = b_.generate(gather, b_.item(all.current[0], layout(type), ir::Nodes{from}));
+  const ir::NodeId aligned = b_.select(each.same_keys, all.current[0], moved);
+
+  const ir::NodeId index = b_.function()[each.body].params[0];
+  const ir::NodeId is_new = b_.both(b_.op(ir::Op::Not, {each.same_keys}),
+                                    b_.op(ir::Op::Less, {match_of(b_, each, index), b_.i32(0)}));
+  state.current = b_.select(is_new, state.initial, b_.item(aligned, layout(type), ir::Nodes{index}));
+  each.members.push_back({outer, type, state.current});
+  return each.members.size() - 1;
+}
+
+Signal Specializer::each(const Signals& operands, const Context& context) {
+  if (context.stateless_in != ir::OriginId{}) {
+    reporter_.fail(
+        DiagCode::StateInLoop,
+        "`each` keeps state, so it cannot be in the function of an array operation or loop",
+        "make the outer operation an `each` too, or this one a `collect`",
+        {{place(reporter_.user_origin(context.stateless_in)), "the function is given to this operation"}});
+  }
+  const Items source = items(operands[0].value, "`each`", true);
+  const ir::NodeId present = operands[0].presence.node;
+  const ir::BodyId key_body = b_.open(context.body, source.sizes);
+  const Signal key = apply(operands[1], visit(source, key_body), inside(context, key_body));
+  if (key.presence.can_be_absent) {
+    reporter_.fail(DiagCode::CanBeAbsent, "the key of `each` must be always present",
+                   "end it with a default: `... else 0`");
+  }
+  const Value* keys = generate(key, key_body, "each").value;
+
+  Context& placed = contexts_.emplace_back(context);
+  StateRecord old_keys{.origin = b_.origin, .context = &context, .initial = {b_.zero(Scalar::Ref)}};
+  old_keys.slot.name = "each.keys";
+  old_keys.slot.type = keys->shape->type;
+  old_keys.slot.key = state_key();
+  old_keys.slot.local = true;
+  const std::size_t first_state = findings_.states.size();
+  set_next(context, add_state(old_keys, context), present, keys->leaves);
+
+  Each& each = eaches_.emplace_back(Each{.outer = &context, .body = b_.open(context.body, source.sizes)});
+  each.same_keys = b_.op(ir::Op::ArraysEqual, {old_keys.current[0], keys->leaves[0]});
+  each.matches = b_.op(ir::Op::MatchKeys, {old_keys.current[0], keys->leaves[0]});
+  placed.body = each.body;
+  placed.each = &each;
+  const Signal item = apply(operands[2], visit(source, each.body), placed);
+  drain(each.pending);
+  if (each.shares_state && !context.in_test) findings_.states[first_state].slot.local = false;
+
+  // One kernel makes the results and every state's next array.
+  const Type* type = values_.shapes.settle(item.value->shape);
+  ir::Nodes results = values_.leaves(item.value);
+  if (item.presence.can_be_absent) results.insert(results.begin(), item.presence.node);
+  std::vector layouts{b_.module().layout(b_.types(results))};
+  for (const Each::Member& member : each.members) {
+    std::ranges::copy(member.next, std::back_inserter(results));
+    layouts.push_back(layout(member.type));
+  }
+  b_.close(each.body, std::move(results), layouts);
+  const ir::Nodes arrays =
+      b_.results(b_.kernel(ir::Op::Generate, each.body), std::vector(layouts.size(), Scalar::Ref));
+  for (std::size_t k = 0; k < each.members.size(); ++k)
+    set_next(context, each.members[k].outer, present, {arrays[k + 1]});
+
+  ir::NodeId collected = arrays[0];
+  if (item.presence.can_be_absent) {
+    const ir::BodyId filter = b_.open(context.body, source.sizes);
+    b_.close(filter, b_.item(collected, layouts[0], b_.function()[filter].params), {layout(type)});
+    collected = b_.result(b_.kernel(ir::Op::Collect, filter), 0, Scalar::Ref);
+  }
+  return {values_.typed(types_.array(type), ir::Nodes{collected}), operands[0].presence};
+}
+
+}  // namespace toco::specialize
