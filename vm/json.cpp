@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -25,8 +26,24 @@ std::string reason_of(std::string_view message) {
   return R"(expected a value such as true, false, 1.5, "text" or "nan"; texts and names take double quotes)";
 }
 
+/// Advice for the slips that people and other programs often make, if the fault at `column` is one of them.
+std::string_view common_slip(std::string_view text, std::size_t column) {
+  const std::size_t at = std::min(column - 1, text.size());
+  const std::string_view rest = text.substr(at);
+  if (rest.starts_with('#') || rest.starts_with("//") || rest.starts_with("/*"))
+    return "JSON has no comments";
+  if (rest.starts_with("```")) return "remove this Markdown fence";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
+    return R"(write "nan", "inf" or "-inf", in quotes)";
+  const std::string_view before = text.substr(0, at);
+  const bool after_comma = before.substr(0, before.find_last_not_of(" \t") + 1).ends_with(',');
+  return after_comma && (rest.starts_with('}') || rest.starts_with(']')) ? "remove the last comma" : "";
+}
+
 class Builder final : public nlohmann::json::json_sax_t {
  public:
+  explicit Builder(std::string_view text) : text_(text) {}
+
   Json take() { return std::move(open_.front().items.front()); }
 
   bool null() override { return add(Json::Kind::Null, "null"); }
@@ -54,7 +71,9 @@ class Builder final : public nlohmann::json::json_sax_t {
 
   bool parse_error(std::size_t column, const std::string& /*token*/,
                    const nlohmann::json::exception& error) override {
-    throw Error(fmt::format("this is not valid JSON at column {}: {}", column, reason_of(error.what())));
+    const std::string_view slip = common_slip(text_, column);
+    const std::string reason = slip.empty() ? reason_of(error.what()) : std::string(slip);
+    throw Error(fmt::format("this is not valid JSON at column {}: {}", column, reason));
   }
 
  private:
@@ -77,6 +96,7 @@ class Builder final : public nlohmann::json::json_sax_t {
     return true;
   }
 
+  std::string_view text_;
   std::vector<Json> open_ = std::vector<Json>(1);  ///< The first only holds the result.
   std::string key_;
 };
@@ -89,7 +109,7 @@ Json parse_json(std::string_view text) {
     throw Error(
         fmt::format("this is not valid JSON at column {}: a zero byte; is this a text file?", zero + 1));
   }
-  Builder builder;
+  Builder builder(text);
   nlohmann::json::sax_parse(text, &builder);
   return builder.take();
 }

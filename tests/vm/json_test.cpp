@@ -120,7 +120,12 @@ TEST_F(Values, FaultsNameThePartAndWhatWasExpected) {
 
 TEST_F(Values, BrokenJsonIsRefused) {
   EXPECT_THAT(echo(shape, std::string(200000, '[')), HasSubstr("limit of 1000 levels"));
-  EXPECT_THAT(echo(shape, "[NaN]"), HasSubstr("column 2"));
+  EXPECT_THAT(echo(shape, "[NaN]"), HasSubstr(R"(column 2: write "nan")"));
+  EXPECT_THAT(echo(shape, "[-Infinity]"), HasSubstr(R"("-inf", in quotes)"));
+  EXPECT_THAT(echo(shape, R"({"a": 1, })"), HasSubstr("remove the last comma"));
+  EXPECT_THAT(echo(shape, "{} // note"), HasSubstr("no comments"));
+  EXPECT_THAT(echo(shape, "```json"), HasSubstr("Markdown"));
+  EXPECT_THAT(echo(shape, "[1,"), HasSubstr("end of input"));
   EXPECT_THAT(echo(shape, "1 2"), HasSubstr("not valid JSON"));
   EXPECT_THAT(echo(shape, std::string_view("1\0 2", 4)), HasSubstr("zero byte"));
 }

@@ -176,6 +176,11 @@ std::uint64_t hash_of(const Held& held) {
   return StateHasher(machine).hash();
 }
 
+TEST(StateHash, IsTheSameInEveryRelease) {
+  // The XXH3 of the i32s 2, 0, 0 and the f32s 1, 2, 3.
+  EXPECT_EQ(hash_of({{1, 2}, 3}), 0x51c433cc9c562aecU);
+}
+
 TEST(StateHash, FollowsValuesAndNothingElse) {
   EXPECT_EQ(hash_of({}), hash_of({.local = 5, .other_layout = true}));
   EXPECT_EQ(hash_of({{1, NAN}, NAN}), hash_of({{1, -NAN}, std::nanf("7"), 0, true}));
