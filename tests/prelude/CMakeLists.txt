@@ -1,0 +1,1 @@
+toco_tests(prelude_tests compiler toco_compiler toco_graph toco_vm)
