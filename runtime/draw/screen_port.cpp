@@ -47,6 +47,8 @@ void add_image(const Array& grid, Picture& picture) {
 }  // namespace
 
 ScreenPort::ScreenPort(const Type& type) {
+  // This is the type of a bare `[]`, so `read` refuses it only if it has items.
+  if (to_string(type) == "[i32]") return;
   if (type.kind != TypeKind::Array || type.rank != 1 || type.item->kind != TypeKind::Record) {
     const bool lone_command = type.kind == TypeKind::Record && type.find("shape") != nullptr;
     refuse(lone_command ? "it is one command, with no `[ ]` around it" : "it is " + to_string(type));
@@ -91,6 +93,7 @@ ScreenPort::ScreenPort(const Type& type) {
 
 void ScreenPort::read(const Array* commands, Picture& picture) const {
   const auto count = static_cast<std::size_t>(length_of(commands));
+  if (count > 0 && shapes_.empty()) refuse("it is [i32]");
   if (count > max_quads) {
     throw Error(fmt::format("`screen` has {} commands, and the limit is {}", count, max_quads));
   }

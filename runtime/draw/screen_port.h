@@ -21,7 +21,7 @@ class ScreenPort {
   explicit ScreenPort(const Type& type);
 
   /// Replaces `picture`, reusing its memory. Commands with a NaN or an infinity are left out.
-  /// @throws Error past `max_quads` or `max_texel_words`.
+  /// @throws Error past `max_quads` or `max_texel_words`, or if the items are not commands.
   void read(const Array* commands, Picture& picture) const;
 
  private:

@@ -130,6 +130,23 @@ TEST(Game, FindsTheFieldsOfAnotherReleaseByName) {
   EXPECT_EQ(command.stroke, 7);
 }
 
+TEST(Game, AnEmptyArrayIsABlankPicture) {
+  Machine machine(compiled("out screen = []"));
+  Game game(machine);
+  game.run(1, target, true);
+  EXPECT_TRUE(game.picture().commands.empty());
+}
+
+TEST(Game, RefusesAPictureThatPassesTheLimits) {
+  Machine machine(compiled(R"(
+    use std.draw
+    let image = draw.image(grid(100, 100, (x, y) => draw.WHITE), vec2(0, 0), vec2(1, 1))
+    out screen = map(range(4000), i => image)
+  )"));
+  Game game(machine);
+  EXPECT_THAT([&] { game.run(1, target, true); }, ThrowsMessage<Error>(HasSubstr("33554432 cells")));
+}
+
 TEST(Game, RefusesAScreenThatItCannotDraw) {
   const auto start = [](const std::string& source) {
     return [source] {

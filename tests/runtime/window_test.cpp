@@ -91,8 +91,11 @@ TEST_F(Desktop, FeedsKeysAndTheWheelAndRunsWhileMinimised) {
     out screen = [draw.canvas(vec2(64, 36), draw.hex(0x3fe0c5))] when tick == 0
   )")));
   ASSERT_TRUE(shows(10, 10, teal));
-  xdotool("key --delay 0 Return Return Return");
-  ASSERT_TRUE(prints("/taps", 3));
+  // One at a time, since X11 cannot tell a press within 2 ms of a release from the key repeating.
+  for (int taps = 1; taps <= 3; ++taps) {
+    xdotool("key --delay 0 Return");
+    ASSERT_TRUE(prints("/taps", taps));
+  }
   point_at(10, 10);
   xdotool("click 5 click 4 click 4");
   ASSERT_TRUE(prints("/turned", 1));
