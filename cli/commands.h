@@ -22,6 +22,7 @@ struct RunOptions {
   std::optional<Print> print;
   bool hash = false;
   std::optional<std::filesystem::path> screenshot;
+  std::optional<std::filesystem::path> profile;
   CompileOptions compile;
   MachineOptions machine;
 };

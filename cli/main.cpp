@@ -4,6 +4,8 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 #include <sstream>
@@ -123,6 +125,7 @@ void add_run_options(CLI::App& run, RunOptions& options) {
                     "Which ticks get a line (default: all, but none in a window)");
   run.add_flag("--hash", options.hash, R"(Add a "#hash" of the state to each line)");
   add_file(run, "--screenshot", options.screenshot, "F.png", "Save the last tick's picture");
+  add_file(run, "--profile", options.profile, "F.json", "Save each kernel's time and each region's activity");
   add_choice<Backend>(run, "--backend", options.compile.backend,
                       {{"auto", Backend::Auto}, {"interp", Backend::Interpreter}, {"cpu", Backend::Cpu}},
                       "How to run it; the results are the same (default: auto)");
@@ -243,27 +246,32 @@ int dispatch(int argc, char** argv) {
   return action();
 }
 
-}  // namespace
-}  // namespace toco::cli
-
-int main(int argc, char** argv) {
-  using namespace toco;
+int run(int argc, char** argv) {
   // Writes then fail, and are reported, where these signals would kill the process in the middle of one.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   int status = 0;
   try {
-    status = cli::dispatch(argc, argv);
-    cli::flush_results();
+    status = dispatch(argc, argv);
+    flush_results();
     return status;
-  } catch (const cli::OutputClosed&) {
+  } catch (const OutputClosed&) {
     return status;
   } catch (const Error& error) {
-    cli::print_error(error);
+    print_error(error);
   } catch (const std::bad_alloc&) {
-    cli::print_error(Error("the system has no more memory"));
+    print_error(Error("the system has no more memory"));
   } catch (const std::exception& error) {
-    cli::print_error(Error(fmt::format("this is a bug in Toco: {}", error.what())));
+    print_error(Error(fmt::format("this is a bug in Toco: {}", error.what())));
   }
-  return cli::fault_status;
+  return fault_status;
+}
+
+}  // namespace
+}  // namespace toco::cli
+
+int main(int argc, char** argv) {
+  const int status = toco::cli::run(argc, argv);
+  std::fflush(nullptr);
+  std::quick_exit(status);  // LLVM may be at work on another thread, so its globals must stay.
 }

@@ -15,7 +15,9 @@ namespace {
 std::shared_ptr<Program> build_program(const RunOptions& options) {
   Diagnostics diagnostics;
   const Project project = load_project(options.file, diagnostics);
-  std::shared_ptr<Program> program = compile(project, options.compile, diagnostics);
+  std::shared_ptr<Program> program = options.profile
+                                         ? compile_with_probes(project, options.compile.simd, diagnostics)
+                                         : compile(project, options.compile, diagnostics);
   print_diagnostics(project, diagnostics);
   return program;
 }
@@ -26,16 +28,20 @@ InputScript read_script(const RunOptions& options, Machine& machine) {
   return {read_file(*options.input), options.input->string(), machine};
 }
 
+void check_folder(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
+    throw Error(fmt::format("cannot write '{}': there is no folder '{}'", file.string(),
+                            file.parent_path().string()));
+  }
+}
+
 /// Finds what would stop the screenshot before the run, which may be long.
 void check_screenshot(const std::filesystem::path& picture, const Machine& machine) {
   if (machine.find_output("screen") == nullptr) {
     throw Error("--screenshot needs a picture, but the program has no `out screen`; std.draw makes one");
   }
-  std::error_code ignored;
-  if (picture.has_parent_path() && !std::filesystem::is_directory(picture.parent_path(), ignored)) {
-    throw Error(fmt::format("cannot write '{}': there is no folder '{}'", picture.string(),
-                            picture.parent_path().string()));
-  }
+  check_folder(picture);
 }
 
 void run_without_window(const RunOptions& options, Machine& machine, InputScript& script) {
@@ -70,17 +76,25 @@ void run_in_window(const RunOptions& options, Machine& machine, InputScript& scr
 }  // namespace
 
 int run_command(const RunOptions& options) {
-  const std::shared_ptr<Program> program = build_program(options);
+  if (options.profile && options.compile.backend == Backend::Interpreter) {
+    throw Error("--profile measures compiled code; leave out --backend interp");
+  }
+  // Never destroyed, because that would wait for optimised code that is still being made.
+  static const std::shared_ptr<Program> program = build_program(options);
   if (program == nullptr) return 1;
   Machine machine(program, options.machine);
   InputScript script = read_script(options, machine);
   if (options.screenshot) check_screenshot(*options.screenshot, machine);
+  if (options.profile) check_folder(*options.profile);
   try {
     (options.headless ? run_without_window : run_in_window)(options, machine, script);
   } catch (const OutputClosed&) {
-    if (!options.screenshot) throw;
-    throw Error("standard output was closed before the screenshot was taken; add --print none");
+    if (!options.screenshot && !options.profile) throw;
+    throw Error(fmt::format("standard output was closed before the {} was taken; add --print none",
+                            options.screenshot ? "screenshot" : "profile"));
   }
+  if (options.profile)
+    replace_file(*options.profile, dynamic_cast<const ProfiledProgram&>(*program).report());
   return 0;
 }
 

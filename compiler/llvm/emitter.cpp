@@ -16,6 +16,24 @@ Emitter::Emitter(Unit& unit, const Plan& plan, llvm::Function* function)
   b_.SetInsertPoint(entry);
 }
 
+/// Empties every word whose array is certain to be replaced. An array that nothing reads is released at once.
+void Emitter::take_states() {
+  std::map<std::uint64_t, NodeId> takers;
+  for (const NodeId id : plan_.usage.members[ir::root_body]) {
+    const ir::Node& node = function_[id];
+    if (node.op == Op::Take) takers[node.imm] = id;
+    if (node.op == Op::Write && function_[node.operands[0]].op == Op::Const &&
+        function_[node.operands[1]].is_ref()) {
+      takers.emplace(node.imm, ir::no_node);
+    }
+  }
+  for (const auto& [offset, id] : takers) {
+    Value* array = read_word(Scalar::Ref, offset);
+    write_word(llvm::ConstantPointerNull::get(b_.getPtrTy()), offset);
+    id != ir::no_node ? define(id, array) : release(array);
+  }
+}
+
 void Emitter::emit_function() {
   frame_ = output_->getArg(0);
   memory_ = load(b_.getPtrTy(), frame_, offsetof(Frame, memory), Memory::Frame);
@@ -28,11 +46,7 @@ void Emitter::emit_function() {
     b_.SetInsertPoint(first);
   }
   for (const NodeId id : plan_.schedule.early_reads) bind(id, {value(id)});
-  for (const NodeId id : plan_.usage.members[ir::root_body]) {
-    if (function_[id].op != Op::Take) continue;
-    define(id, read_word(Scalar::Ref, function_[id].imm));
-    write_word(llvm::ConstantPointerNull::get(b_.getPtrTy()), function_[id].imm);
-  }
+  take_states();
   std::vector<Binding> arguments;
   for (unsigned k = 1; k < output_->arg_size(); ++k) arguments.push_back({output_->getArg(k)});
   const Values results = run_body(ir::root_body, arguments);

@@ -94,6 +94,7 @@ class Emitter {
   };
 
   // emitter.cpp: values, control flow and regions.
+  void take_states();
   llvm::Type* type_of(Scalar scalar);
   llvm::Type* in_lanes(llvm::Type* type) const;
   Value* spread(Value* value);

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <future>
 #include <list>
-#include <mutex>
 
 #include "compiler/ir/deep_stack.h"
 #include "compiler/llvm/code_cache.h"
@@ -11,18 +10,6 @@
 
 namespace toco::native {
 namespace {
-
-/// Runs work that may outlive the program that asked for it. `std::exit` waits for it; `std::quick_exit` does
-/// not.
-void in_background(std::function<void()> work) {
-  static std::mutex mutex;
-  static std::list<std::future<void>> jobs;
-  const std::lock_guard lock(mutex);
-  jobs.remove_if([](const std::future<void>& job) {
-    return job.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  });
-  jobs.push_back(std::async(std::launch::async, [work = std::move(work)] { ir::on_deep_stack(work); }));
-}
 
 class JitProgram final : public Program {
  public:
@@ -48,6 +35,11 @@ class JitProgram final : public Program {
     if (cache_) cache_->keep(tier, object);
   }
 
+  void optimise_in_background() {
+    background_ =
+        std::async(std::launch::async, [this] { ir::on_deep_stack([this] { build(Tier::Optimised); }); });
+  }
+
  private:
   void use(const std::string& object) {
     code_.store(&linked_.emplace_back(object), std::memory_order_release);
@@ -58,6 +50,7 @@ class JitProgram final : public Program {
   std::optional<CodeCache> cache_;
   std::list<LinkedCode> linked_;  // A tick may still be running the earlier tier.
   std::atomic<const LinkedCode*> code_ = nullptr;
+  std::future<void> background_;  // Last, so that it is waited for first.
 };
 
 }  // namespace
@@ -70,7 +63,7 @@ std::shared_ptr<Program> jit(ir::Module module, const CompileOptions& options) {
     return program;
   }
   if (!program->load(Tier::Quick)) program->build(Tier::Quick);
-  in_background([program] { program->build(Tier::Optimised); });
+  program->optimise_in_background();
   return program;
 }
 

@@ -14,7 +14,6 @@ using graph::NodeKind;
 using Kind = Value::Kind;
 
 constexpr std::string_view axes = "xyzw";
-constexpr int max_decimals = 1000;
 
 std::vector<std::string> case_names(const Type& type) {
   std::vector<std::string> names;
@@ -271,13 +270,8 @@ Signal Specializer::text_template(Env& env, const Node& node) {
   ir::Nodes parts;
   for (std::size_t k = 0; k < pieces.size(); ++k) {
     const std::string& label = node.inputs[k].label;
-    int decimals = label.empty() ? -1 : max_decimals + 1;
+    int decimals = -1;
     std::from_chars(label.data(), label.data() + label.size(), decimals);
-    if (decimals > max_decimals) {
-      reporter_.fail(DiagCode::Limit,
-                     fmt::format("a number is written with at most {} decimals", max_decimals),
-                     "ask for fewer");
-    }
     parts.push_back(to_text(pieces[k].value, decimals));
   }
   const ir::NodeId joined = b_.add({.op = ir::Op::Concat, .type = Scalar::Ref, .operands = std::move(parts)});

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace toco::testing {
+
+/// A well-typed program with gates, shared conditions, states and array updates. It depends only on the seed.
+/// It has the inputs `knob: i32` and `poke: event i32`.
+std::string generate_program(std::uint64_t seed);
+
+}  // namespace toco::testing
