@@ -17,7 +17,7 @@ enum class Op : std::uint8_t {
   Sqrt, Abs, Floor, Ceil, Trunc, Round, Min, Max, Mod, Fma, Popcount, Clz, Ctz, Bits, FromBits,
   Get, Len, Size, Range, Grid, Map, Collect, Fold, Scan, Reduce, Sum, Loop, Each, Set, Scatter, Sort,
   Slice, Flatten, Text, Bytes, FromBytes,
-  PerFloat,
+  PerFloat, Afresh,
 };
 // clang-format on
 
@@ -53,7 +53,8 @@ constexpr OpInfo infix(Op op, std::string_view spelling, Precedence precedence) 
 constexpr OpInfo prefix(Op op, std::string_view spelling, Precedence precedence) {
   return {op, spelling, Notation::Prefix, precedence, 1, 1, spelling};
 }
-constexpr OpInfo named(Op op, std::string_view usage, int least, int most, Notation how = Notation::Function) {
+constexpr OpInfo named(Op op, std::string_view usage, int least, int most,
+                       Notation how = Notation::Function) {
   return {op, usage.substr(0, usage.find('(')), how, Precedence::Postfix, least, most, usage};
 }
 }  // namespace op_rows
@@ -131,6 +132,7 @@ inline constexpr OpInfo op_table[] = {
     op_rows::named(Op::Bytes, "bytes(t)", 1, 1),
     op_rows::named(Op::FromBytes, "from_bytes(xs)", 1, 1),
     op_rows::named(Op::PerFloat, "per_float(for_f32, for_f64, a, b)", 3, 4, Notation::Private),
+    op_rows::named(Op::Afresh, "afresh(c, () => e)", 2, 2, Notation::Private),
 };
 
 constexpr const OpInfo& info(Op op) { return op_table[static_cast<std::size_t>(op)]; }

@@ -79,7 +79,7 @@ enum class Op : std::uint8_t {
   Reduce,    ///< count, zeros. Body: index -> leaves. `combine`: left, right -> leaves. Gives the leaves.
   Scatter,   ///< count, array. Body: index, old leaves -> coordinates, new leaves. Gives the array.
   Once,      ///< imm: a function with no parameters, which runs at most once in a run. Gives its results.
-  Call,      ///< arguments, none of them `Ref`s. imm: a function. Gives its results.
+  Call,      ///< arguments, which are borrowed. imm: a function. Gives its results, none of them `Ref`s.
   Tuple,     ///< Stands for a kernel while a pass replaces it; `Result` sees through it.
   Result,    ///< tuple. imm: which of its values.
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <algorithm>
 #include <mutex>
 
 #include "compiler/llvm/emitter.h"
@@ -38,16 +39,6 @@ llvm::Type* scalar_type(llvm::LLVMContext& context, Scalar scalar) {
                                scalar == Scalar::Bool ? 1 : static_cast<unsigned>(8 * size_of(scalar)));
 }
 
-llvm::FunctionType* signature(llvm::LLVMContext& context, const ir::Function& function) {
-  std::vector<llvm::Type*> params{scalar_type(context, Scalar::Ref)};
-  for (const ir::NodeId id : function[ir::root_body].params)
-    params.push_back(scalar_type(context, function[id].type));
-  if (params.size() == 1) return llvm::FunctionType::get(llvm::Type::getVoidTy(context), params, false);
-  std::vector<llvm::Type*> results;
-  for (const ir::NodeId id : function.results()) results.push_back(scalar_type(context, function[id].type));
-  return llvm::FunctionType::get(llvm::StructType::get(context, results), params, false);
-}
-
 }  // namespace
 
 llvm::Type* Emitter::type_of(Scalar scalar) { return scalar_type(b_.getContext(), scalar); }
@@ -70,11 +61,31 @@ Unit::Unit(const ir::Module& program, const Target& machine, llvm::Module& into,
   zeros->setAlignment(llvm::Align(alignof(Array)));
   empty_array = llvm::ConstantExpr::getGetElementPtr(
       byte, zeros, llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), array_slack));
+}
 
-  for (const ir::Function& function : source.functions)
-    functions.push_back(declare("toco_" + function.name, signature(context, function)));
-  for (const ir::FunctionId id : {ir::Module::start, ir::Module::step})
-    functions[ir::index_of(id)]->setLinkage(llvm::GlobalValue::ExternalLinkage);
+llvm::Function* Unit::define(ir::FunctionId id, const std::vector<llvm::Type*>& arguments) {
+  llvm::LLVMContext& context = module.getContext();
+  const ir::Function& function = source.functions[id];
+  std::vector<llvm::Type*> params{scalar_type(context, Scalar::Ref)};
+  params.insert(params.end(), arguments.begin(), arguments.end());
+  const auto vector = std::ranges::find_if(arguments, &llvm::Type::isVectorTy);
+  const auto shaped = [&](Scalar scalar) {
+    return vector != arguments.end() ? (*vector)->getWithNewType(scalar_type(context, scalar))
+                                     : scalar_type(context, scalar);
+  };
+  if (vector != arguments.end()) params.push_back(shaped(Scalar::Bool));
+  std::vector<llvm::Type*> results;
+  for (const ir::NodeId result : function.results()) results.push_back(shaped(function[result].type));
+  auto* type = llvm::FunctionType::get(
+      arguments.empty() ? llvm::Type::getVoidTy(context) : llvm::StructType::get(context, results), params,
+      false);
+
+  llvm::Function*& made = functions[{id, type}];
+  if (made == nullptr) {
+    made = declare("toco_" + function.name, type);
+    Emitter(*this, plans.try_emplace(id, source, function).first->second, made).emit_function();
+  }
+  return made;
 }
 
 llvm::Function* Unit::declare(const std::string& name, llvm::FunctionType* type) {
@@ -96,10 +107,8 @@ std::string generate_code(const ir::Module& module, const Target& target, Tier t
   code.setTargetTriple(target.triple);
   code.setDataLayout(machine->createDataLayout());
   Unit unit(module, target, code, probes);
-  for (std::uint32_t k = 0; k < module.functions.size(); ++k) {
-    const Plan plan(module, module.functions[ir::FunctionId{k}]);
-    Emitter(unit, plan, unit.functions[k]).emit_function();
-  }
+  for (const ir::FunctionId id : {ir::Module::start, ir::Module::step})
+    unit.define(id, {})->setLinkage(llvm::GlobalValue::ExternalLinkage);
 
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);

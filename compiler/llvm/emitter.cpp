@@ -1,5 +1,6 @@
 #include "compiler/llvm/emitter.h"
 
+#include <algorithm>
 #include <numeric>
 
 #include "compiler/ir/deep_stack.h"
@@ -48,8 +49,14 @@ void Emitter::emit_function() {
   for (const NodeId id : plan_.schedule.early_reads) bind(id, {value(id)});
   take_states();
   std::vector<Binding> arguments;
-  for (unsigned k = 1; k < output_->arg_size(); ++k) arguments.push_back({output_->getArg(k)});
-  const Values results = run_body(ir::root_body, arguments);
+  for (llvm::Argument& argument : llvm::drop_begin(output_->args())) arguments.push_back({&argument});
+  if (arguments.size() > function_[ir::root_body].params.size()) {
+    mask_ = arguments.back().value;
+    lanes_ = static_cast<int>(llvm::cast<llvm::FixedVectorType>(mask_->getType())->getNumElements());
+    arguments.pop_back();
+  }
+  Values results = run_body(ir::root_body, arguments);
+  for (Value*& result : results) result = spread(result);
   if (cache != 0) {
     for (std::size_t k = 0; k < results.size(); ++k) write_word(results[k], cache + 1 + k);
     write_word(b_.getTrue(), cache);
@@ -200,7 +207,7 @@ Values Emitter::run_body(ir::BodyId body, std::span<const Binding> arguments) {
   const std::size_t mark = shadowed_.size();
   for (std::size_t k = 0; k < arguments.size(); ++k) {
     const NodeId param = function_[body].params[k];
-    if (function_[param].is_ref()) {
+    if (schedule::is_owner(function_, param)) {
       define(param, arguments[k].value);
     } else {
       bind(param, arguments[k]);
@@ -272,8 +279,11 @@ void Emitter::call_function(NodeId id) {
   const ir::Node& node = function_[id];
   const ir::Function& callee = unit_.source.functions[static_cast<ir::FunctionId>(node.imm)];
   Values arguments = values(node.operands);
+  std::vector<llvm::Type*> types;
+  for (const Value* argument : arguments) types.push_back(argument->getType());
+  if (std::ranges::any_of(arguments, is_varying)) arguments.push_back(masked(b_.getTrue()));
   arguments.insert(arguments.begin(), frame_);
-  Value* returned = b_.CreateCall(unit_.functions[node.imm], arguments);
+  Value* returned = b_.CreateCall(unit_.define(static_cast<ir::FunctionId>(node.imm), types), arguments);
   Values results;
   for (const NodeId result : callee.results()) {
     const auto k = static_cast<unsigned>(results.size());

@@ -23,22 +23,6 @@ using Values = std::vector<Value*>;
 /// Kinds of memory that never overlap.
 enum class Memory : std::uint8_t { Frame, Slots, Header, Items };
 
-/// What the emitters of one LLVM module share.
-struct Unit {
-  Unit(const ir::Module& program, const Target& machine, llvm::Module& into, Probes* counters);
-
-  llvm::Function* declare(const std::string& name, llvm::FunctionType* type);
-
-  const ir::Module& source;
-  const Target& target;
-  llvm::Module& module;
-  Probes* probes;
-  std::vector<llvm::Function*> functions;     ///< By `ir::FunctionId`.
-  std::array<llvm::MDNode*, 4> alias_tags{};  ///< By `Memory`.
-  llvm::Constant* empty_array = nullptr;      ///< Stands in for null, so that reading needs no branch.
-  std::map<std::size_t, llvm::Constant*> data;
-};
-
 /// A function with its schedule.
 struct Plan {
   Plan(const ir::Module& module, const ir::Function& source)
@@ -47,6 +31,26 @@ struct Plan {
   const ir::Function& function;
   ir::Usage usage;
   schedule::Schedule schedule;
+};
+
+/// What the emitters of one LLVM module share.
+struct Unit {
+  Unit(const ir::Module& program, const Target& machine, llvm::Module& into, Probes* counters);
+
+  llvm::Function* declare(const std::string& name, llvm::FunctionType* type);
+  /// The code of a function for these arguments, made on first use. It takes the frame, and the arguments; if
+  /// one of them is a vector, it then takes a mask, and all its results are vectors.
+  llvm::Function* define(ir::FunctionId id, const std::vector<llvm::Type*>& arguments);
+
+  const ir::Module& source;
+  const Target& target;
+  llvm::Module& module;
+  Probes* probes;
+  std::map<ir::FunctionId, Plan> plans;
+  std::map<std::pair<ir::FunctionId, llvm::FunctionType*>, llvm::Function*> functions;
+  std::array<llvm::MDNode*, 4> alias_tags{};  ///< By `Memory`.
+  llvm::Constant* empty_array = nullptr;      ///< Stands in for null, so that reading needs no branch.
+  std::map<std::size_t, llvm::Constant*> data;
 };
 
 class Emitter {
@@ -189,6 +193,7 @@ class Emitter {
   void reduce_in_lanes(const Step& step, int lanes);
 
   // probes.cpp
+  [[nodiscard]] bool is_probed(ir::BodyId body) const;
   void add_to_counter(std::size_t counter, Value* amount);
   void probe_region(schedule::RegionId region, ir::BodyId body);
   void probe_step(const Step& step, ir::BodyId body);

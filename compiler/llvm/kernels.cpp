@@ -58,7 +58,8 @@ Emitter::Outlined Emitter::outline(const ir::Node& kernel, const Values& extras,
 
 void Emitter::run_task(const ir::Node& kernel, const Outlined& outlined, Value* pieces, Value* piece_items,
                        int lanes) {
-  if (lanes == 1) {
+  // A shared function may be running on a worker thread already.
+  if (lanes == 1 || !function_[ir::root_body].params.empty()) {
     b_.CreateCall(outlined.task, {outlined.environment, b_.getInt64(0), pieces});
     return;
   }

@@ -3,6 +3,11 @@
 
 namespace toco::native {
 
+// A shared function may run on worker threads, and counts toward its caller.
+bool Emitter::is_probed(ir::BodyId body) const {
+  return unit_.probes != nullptr && body == ir::root_body && function_[body].params.empty();
+}
+
 void Emitter::add_to_counter(std::size_t counter, Value* amount) {
   Value* place = b_.CreateConstGEP1_64(
       b_.getInt64Ty(),
@@ -11,7 +16,7 @@ void Emitter::add_to_counter(std::size_t counter, Value* amount) {
 }
 
 void Emitter::probe_region(schedule::RegionId region, ir::BodyId body) {
-  if (unit_.probes == nullptr || body != ir::root_body) return;
+  if (!is_probed(body)) return;
   Probe probe{Probe::Kind::Region, function_.name,
               region == plan_.schedule.bodies.at(body) ? "whole" : "guarded", unit_.probes->counters++};
   for (const Step& step : plan_.schedule.regions[region].steps) {
@@ -23,9 +28,9 @@ void Emitter::probe_region(schedule::RegionId region, ir::BodyId body) {
 
 void Emitter::probe_step(const Step& step, ir::BodyId body) {
   const ir::Node& node = function_[step.node];
-  const bool timed = ir::is_kernel(node.op) || node.op == ir::Op::Sort || node.op == ir::Op::MatchKeys ||
-                     node.op == ir::Op::Flatten;
-  if (unit_.probes == nullptr || body != ir::root_body || !timed) return compute(step);
+  const bool timed = ir::is_kernel(node.op) || node.op == ir::Op::Call || node.op == ir::Op::Sort ||
+                     node.op == ir::Op::MatchKeys || node.op == ir::Op::Flatten;
+  if (!is_probed(body) || !timed) return compute(step);
   Probe probe{Probe::Kind::Kernel,
               function_.name,
               std::string(info(node.op).name),

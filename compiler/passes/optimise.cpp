@@ -14,7 +14,8 @@ constexpr Pass pipeline[] = {
     {"find-reductions", find_reductions},  // Before fusion, which treats kernels in lanes more freely.
     {"fuse-producers", fuse_producers},   {"merge-siblings", merge_siblings},
     {"fuse-producers", fuse_producers},    // Again: a producer may now have one consumer.
-    {"cache-constants", cache_constants},  // Last, so that only what is left after fusion is stored.
+    {"cache-constants", cache_constants},  // After fusion, so that only what is left is stored.
+    {"share-functions", share_functions},  // Last, because no other pass looks into calls.
 };
 
 }  // namespace

@@ -25,6 +25,9 @@ bool find_reductions(ir::Module& module, ir::FunctionId function);
 /// Moves costly work that is the same on every tick out of `step`, into functions that run `Once`.
 bool cache_constants(ir::Module& module, ir::FunctionId function);
 
+/// Compiles a pure function that is large or often called once, in place of once for each call.
+bool share_functions(ir::Module& module, ir::FunctionId function);
+
 /// Runs the passes in order, and verifies the module after each. Needs `ir::on_deep_stack`.
 void optimise(ir::Module& module);
 

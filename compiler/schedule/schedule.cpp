@@ -152,6 +152,7 @@ auto within_budget(const ir::Module& module, const ir::Function& function, Budge
 bool is_owner(const ir::Function& function, NodeId id) {
   const ir::Node& node = function[id];
   if (!node.is_ref() || node.op == Op::Const || node.op == Op::Read || node.op == Op::Data) return false;
+  if (node.op == Op::Param) return node.body != ir::root_body;
   return node.op != Op::Result || function[node.operands[0]].op != Op::Once;
 }
 
@@ -175,6 +176,8 @@ Schedule plan(const ir::Module& module, const ir::Function& function, Budget bud
                          return schedule;
                        });
 }
+
+static_assert(always_demanded == static_cast<int>(Bdd::True));
 
 ir::Facts<NodeId, int> demand_classes(const ir::Module& module, const ir::Function& function) {
   return within_budget(module, function, {}, [&](const ir::Usage& usage, Conditions&, const Demand& demand) {

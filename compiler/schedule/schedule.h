@@ -75,6 +75,8 @@ struct Budget {
 /// Schedules a function and verifies the result. Needs `ir::on_deep_stack`.
 Schedule plan(const ir::Module& module, const ir::Function& function, Budget budget = {});
 
+constexpr int always_demanded = 1;
+
 /// For each node, a number that is the same for nodes of one body that are needed on the same ticks.
 ir::Facts<ir::NodeId, int> demand_classes(const ir::Module& module, const ir::Function& function);
 

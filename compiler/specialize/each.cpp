@@ -60,13 +60,17 @@ Signal Specializer::each(const Signals& operands, const Context& context) {
   old_keys.slot.key = state_key();
   old_keys.slot.local = true;
   const std::size_t first_state = findings_.states.size();
-  set_next(context, add_state(old_keys, context), present, keys->leaves);
+  const std::size_t keys_state = add_state(old_keys, context);
+  // Under a `restart`, forgetting the keys makes every copy a new one.
+  const ir::NodeId known = restartable(context, keys_state, old_keys)[0];
+  set_next(context, keys_state, present, keys->leaves);
 
   Each& each = eaches_.emplace_back(Each{.outer = &context, .body = b_.open(context.body, source.sizes)});
-  each.same_keys = b_.op(ir::Op::ArraysEqual, {old_keys.current[0], keys->leaves[0]});
-  each.matches = b_.op(ir::Op::MatchKeys, {old_keys.current[0], keys->leaves[0]});
+  each.same_keys = b_.op(ir::Op::ArraysEqual, {known, keys->leaves[0]});
+  each.matches = b_.op(ir::Op::MatchKeys, {known, keys->leaves[0]});
   placed.body = each.body;
   placed.each = &each;
+  placed.restarts = ir::no_node;
   const Signal item = apply(operands[2], visit(source, each.body), placed);
   drain(each.pending);
   if (each.shares_state && !context.in_test) findings_.states[first_state].slot.local = false;

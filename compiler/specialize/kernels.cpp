@@ -129,6 +129,9 @@ Signal Specializer::accumulate(graph::Op op, const Signals& operands, const Cont
   std::vector<const Value*> arguments =
       is_loop ? std::vector{values_.scalar(params[0])} : visit(source, body);
   arguments.insert(arguments.begin(), values_.typed(type, current));
+  if (start != operands[1].value)
+    note_integer_starts(operands[1].value, arguments[0],
+                        "the start of " + what + " fixes its type: write `0.0` there for a float");
   const Signal step = apply(operands[2], arguments, inside(context, body));
   const std::string fix =
       operands[1].value == start ? "" : "the start fixes its type: write `0.0` for a float, or `u32(0)`";

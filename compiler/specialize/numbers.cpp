@@ -116,7 +116,8 @@ const Value* Specializer::numeric(Op op, const std::vector<const Value*>& operan
     const Shape* unified = values_.shapes.unify(shape, operand->shape);
     shape = unified != nullptr
                 ? unified
-                : common(shape, operand->shape, fmt::format("the operands of `{}`", info(op).spelling));
+                : common(shape, operand->shape, fmt::format("the operands of `{}`", info(op).spelling),
+                         float_start_fix(operands[0], *operand->shape) + float_start_fix(operand, *shape));
   }
   const bool counts_bits = op == Op::Popcount || op == Op::Clz || op == Op::Ctz;
   const bool stays_literal = !counts_bits && std::ranges::all_of(operands, &Value::is_constant_literal);

@@ -75,6 +75,7 @@ Signal Specializer::operate(Op op, const Signals& operands, const Context& conte
     case Op::Reduce: return reduce(operands, context);
     case Op::Scatter: return scatter(operands, context);
     case Op::Each: return each(operands, context);
+    case Op::Afresh: return afresh(operands, context);
     case Op::PerFloat: return per_float(operands, context);
   }
   throw std::logic_error("specialize: unknown operation");
@@ -113,7 +114,8 @@ Signal Specializer::merge(const Signal& first, const Signal& second) {
 }
 
 const Value* Specializer::compare(Op op, const Value* a, const Value* b) {
-  const Shape* shape = common(a->shape, b->shape, fmt::format("the two sides of `{}`", info(op).spelling));
+  const Shape* shape = common(a->shape, b->shape, fmt::format("the two sides of `{}`", info(op).spelling),
+                              float_start_fix(a, *b->shape) + float_start_fix(b, *a->shape));
   const bool equality = op == Op::Equal || op == Op::NotEqual;
   if (!equality && !shape->is_number() && !shape->is(TypeKind::Text)) {
     reporter_.fail(

@@ -61,6 +61,7 @@ struct Context {
   ir::OriginId
       stateless_in{};  ///< The array operation or loop in whose function it is, which forbids states.
   bool in_test = false;
+  ir::NodeId restarts = ir::no_node;  ///< When its states start afresh, if they ever do.
 };
 
 struct StateRecord {
@@ -173,6 +174,8 @@ class Specializer {
   void define_output(Env& env, const Node& node, const Signal& signal);
   std::vector<std::uint64_t> state_key();
   Signal define_state(Thunk& thunk);
+  ir::Nodes restartable(const Context& context, std::size_t index, const StateRecord& state);
+  Signal afresh(const Signals& operands, const Context& context);
   void define_next(Env& env, const Node& node);
   std::size_t add_state(StateRecord& state, const Context& context);
   void set_next(const Context& context, std::size_t state, ir::NodeId changes, const ir::Nodes& next);
@@ -183,7 +186,9 @@ class Specializer {
   // types.cpp
   const Type* type_of(Env& env, const graph::Wire& wire);
   const Type* named_type(ModuleId module, graph::NodeIndex alias);
-  const Shape* common(const Shape* a, const Shape* b, std::string_view what);
+  const Shape* common(const Shape* a, const Shape* b, std::string_view what, std::string fix = {});
+  void note_integer_starts(const Value* start, const Value* current, const std::string& fix);
+  std::string float_start_fix(const Value* value, const Shape& other);
   ir::Nodes convert(const Value* value, const Type* type, std::string_view what, std::string fix = {});
 
   // expressions.cpp
@@ -277,6 +282,8 @@ class Specializer {
   std::map<std::pair<ModuleId, graph::NodeIndex>, std::optional<const Type*>> named_types_;  // Null: faulty.
   std::map<std::shared_ptr<const Cases>, ir::OriginId> open_chains_;  // `else` chains that lack some cases.
   std::vector<ir::OriginId> untyped_empties_;
+  std::map<ir::NodeId, std::string>
+      integer_starts_;  // Leaves that are i32 by default, and how to change that.
   std::set<std::pair<bool, std::string>> ports_;
 };
 

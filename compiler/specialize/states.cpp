@@ -15,6 +15,12 @@ std::uint64_t hash_of_name(std::string_view name) {
   return hash;
 }
 
+std::string start_as_float(const std::string& state, const Value& initial) {
+  if (initial.kind == Value::Kind::Integer)
+    return fmt::format("start it as a float: `state {} = {}.0`", state, to_string(initial.integer));
+  return fmt::format("the initial value of `{}` fixes its type: write `0.0` there for a float", state);
+}
+
 ir::Nodes read_slot(ir::Builder& b, const Slot& slot, ir::Op for_refs) {
   ir::Nodes leaves;
   for (const Scalar type : slot.type->leaves) {
@@ -117,7 +123,24 @@ Signal Specializer::define_state(Thunk& thunk) {
   state.slot.local = node.flag;
   state.slot.key = state_key();
   thunk.state = add_state(state, context);
-  return constant(values_.typed(value->shape->type, state.current));
+  const Value* current = values_.typed(value->shape->type, restartable(context, thunk.state, state));
+  if (value != initial.value)
+    note_integer_starts(initial.value, current, start_as_float(node.name, *initial.value));
+  return constant(current);
+}
+
+/// What reading a new state gives, now that a `restart` around it has had its say.
+ir::Nodes Specializer::restartable(const Context& context, std::size_t index, const StateRecord& state) {
+  if (context.restarts == ir::no_node) return state.current;
+  set_next(context, index, context.restarts, state.initial);
+  return b_.select(context.restarts, state.initial, state.current);
+}
+
+Signal Specializer::afresh(const Signals& operands, const Context& context) {
+  Context& inner = contexts_.emplace_back(context);
+  inner.restarts = truth(operands[0], "the condition of `restart`");
+  if (context.restarts != ir::no_node) inner.restarts = b_.op(ir::Op::Or, {context.restarts, inner.restarts});
+  return call(operands[1].value, {}, inner);
 }
 
 std::size_t Specializer::add_state(StateRecord& state, const Context& context) {
@@ -141,8 +164,9 @@ void Specializer::set_next(const Context& context, std::size_t state, ir::NodeId
     kept = b_.select(changes, next, kept);
   } else if (!context.in_test) {
     StateRecord& record = findings_.states[state];
-    record.changes = changes;
-    record.next = next;
+    const bool is_first = b_.bits(record.changes) == 0;
+    record.next = is_first ? next : b_.select(changes, next, record.next);
+    record.changes = b_.op(ir::Op::Or, {changes, record.changes});
     record.next_origin = b_.origin;
   }
 }
@@ -154,14 +178,12 @@ void Specializer::define_next(Env& env, const Node& node) {
   const Node& state = at(env, target.node);
 
   std::string fix;
-  const Node& initial = at(env, state.inputs[0].from);
-  if (!state.type && type->kind == TypeKind::I32 && next.value->shape->is_float()) {
-    const bool plain = initial.kind == graph::NodeKind::Integer;
-    fix = fmt::format("start it as a float: `state {} = {}.0`", state.name, plain ? initial.number : 0);
+  const Value* current = target.signal.value;
+  if (type->is_scalar() && next.value->shape->is_float() && integer_starts_.contains(current->leaves[0])) {
+    fix = integer_starts_[current->leaves[0]];
   } else if (!state.type) {
     fix = fmt::format(
-        "its initial value fixes its type: write `0.0` for a float, or annotate it, as in `state {}: {} = "
-        "...`",
+        "its initial value fixes its type: change that, or annotate it, as in `state {}: {} = ...`",
         state.name, toco::to_string(*values_.shapes.settle(next.value->shape)));
   }
   set_next(*env.context, target.state, next.presence.node,

@@ -112,16 +112,39 @@ const Type* Specializer::type_of(Env& env, const graph::Wire& wire) {
   return kind == static_cast<int>(TypeKind::Text) ? types_.text() : types_.scalar(static_cast<Scalar>(kind));
 }
 
-const Shape* Specializer::common(const Shape* a, const Shape* b, std::string_view what) {
+void Specializer::note_integer_starts(const Value* start, const Value* current, const std::string& fix) {
+  if (start->shape->is_integer_literal()) integer_starts_[current->leaves[0]] = fix;
+  for (std::size_t k = 0; k < start->fields.size(); ++k)
+    note_integer_starts(start->fields[k], current->fields[k], fix);
+}
+
+/// The usual reason why an i32 meets a float: a state or accumulator that starts at `0` and not `0.0`.
+std::string Specializer::float_start_fix(const Value* value, const Shape& other) {
+  constexpr std::size_t max_search = 20;
+  if (!value->shape->is(TypeKind::I32) || !other.is_float()) return {};
+  ir::Nodes sources = value->leaves;
+  for (std::size_t k = 0; k < std::min(sources.size(), max_search); ++k) {
+    if (const auto found = integer_starts_.find(sources[k]); found != integer_starts_.end()) {
+      return found->second + "; or, if it is meant to be whole, write `f32(x)` here";
+    }
+    const ir::Node& node = b_[sources[k]];
+    if (node.type == Scalar::I32 && node.op != ir::Op::Item)
+      sources.insert(sources.end(), node.operands.begin(), node.operands.end());
+  }
+  return {};
+}
+
+const Shape* Specializer::common(const Shape* a, const Shape* b, std::string_view what, std::string fix) {
   if (const Shape* shape = values_.shapes.unify(a, b)) return shape;
   reporter_.fail(DiagCode::TypeMismatch,
                  fmt::format("{} must have one type, but are {} and {}", what, describe(*a), describe(*b)),
-                 mismatch_fix(values_.shapes, *a, *b));
+                 fix.empty() ? mismatch_fix(values_.shapes, *a, *b) : std::move(fix));
 }
 
 ir::Nodes Specializer::convert(const Value* value, const Type* type, std::string_view what, std::string fix) {
   const Shape* wanted = values_.shapes.of(type);
   if (values_.shapes.unify(wanted, value->shape) == nullptr) {
+    if (fix.empty()) fix = float_start_fix(value, *wanted);
     reporter_.fail(DiagCode::TypeMismatch,
                    fmt::format("{} is {}, but receives {}", what, describe(*wanted), describe(*value->shape)),
                    fix.empty() ? mismatch_fix(values_.shapes, *wanted, *value->shape) : std::move(fix));

@@ -153,6 +153,22 @@ class Generator {
           "})<.><.>\n",
           pick(items), 2);
     }
+    if (below(8) == 0) {
+      text += expand("out again = restart(<bool>, () => { state <=t:A:A> next <t> = <?A> return <t> })<.>\n",
+                     pick(stored), 1);
+    }
+    // Enough calls for the function to be shared, outside a kernel or inside one.
+    if (below(8) == 0) {
+      text += expand(
+          "fn often(<=p:i32>, <=q:f32>) = { let r = i32(sin(<q>) * 99) + <i32> return r * <p> }<.><.>\n",
+          "i32", 2);
+      const bool in_kernel = below(3) == 0;
+      std::string calls = in_kernel ? "k" : "tick";
+      for (int k = 0; k < (in_kernel ? 12 : 4); ++k)
+        calls = fmt::format("often({}, f32({} + {}))", calls, in_kernel ? "k" : "knob", k + 50);
+      text += in_kernel ? "out shared = map(range(tick * 7), k => " + calls + ")\n"
+                        : "out shared = " + calls + "\n";
+    }
     // Enough work for threads to share.
     if (below(12) == 0) {
       text += expand(
