@@ -36,7 +36,7 @@ void Emitter::run_arms(const ir::Nodes& exports, std::span<const std::pair<llvm:
     const std::size_t mark = shadowed_.size();
     run_region(region, body);
     for (const auto& [id, before] : std::span(shadowed_).subspan(mark)) {
-      if (exported.contains(id)) made.emplace_back(id, bindings_.at(id).value, b_.GetInsertBlock());
+      if (exported.contains(id)) made.emplace_back(id, value(id), b_.GetInsertBlock());
     }
     unbind_to(mark);
     b_.CreateBr(merge);

@@ -3,6 +3,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -20,6 +21,8 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target, Tier tie
   std::call_once(registered, [] {
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
+    // Scheduling again after register allocation gains nothing on processors that reorder, and is quadratic.
+    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-post-ra")) option->addOccurrence(0, "", "true");
   });
   std::string error;
   const llvm::Target* found = llvm::TargetRegistry::lookupTarget(target.triple, error);

@@ -11,6 +11,10 @@ using ir::Op;
 
 Emitter::Emitter(Unit& unit, const Plan& plan, llvm::Function* function)
     : unit_(unit), plan_(plan), function_(plan.function), output_(function), b_(function->getContext()) {
+ begin_function();
+}
+
+void Emitter::begin_function() {
   b_.SetInsertPoint(block("locals"));
   llvm::BasicBlock* entry = block("entry");
   b_.CreateBr(entry);
@@ -55,6 +59,7 @@ void Emitter::emit_function() {
     lanes_ = static_cast<int>(llvm::cast<llvm::FixedVectorType>(mask_->getType())->getNumElements());
     arguments.pop_back();
   }
+  prepare_parts();
   Values results = run_body(ir::root_body, arguments);
   for (Value*& result : results) result = spread(result);
   if (cache != 0) {
@@ -94,7 +99,7 @@ Value* Emitter::masked(Value* condition) {
 Value* Emitter::any_lane(Value* mask) { return b_.CreateOrReduce(mask); }
 
 Value* Emitter::value(NodeId id) {
-  if (const auto bound = bindings_.find(id); bound != bindings_.end()) return bound->second.value;
+  if (const auto bound = bindings_.find(id); bound != bindings_.end()) return fetch(bound->second.value);
   const ir::Node& node = function_[id];
   llvm::Type* type = type_of(node.type);
   if (schedule::is_owner(function_, id)) return b_.CreateLoad(type, slot(id));
@@ -221,20 +226,29 @@ Values Emitter::run_body(ir::BodyId body, std::span<const Binding> arguments) {
 Values Emitter::run_region(schedule::RegionId region, ir::BodyId body) {
   ir::check_stack();
   probe_region(region, body);
+  const std::span<const Step> steps = plan_.schedule.regions[region].steps;
+  const auto run = [&](std::span<const Step> some) {
+    if (area_ != nullptr && body == ir::root_body && output_ == area_->getFunction()) return run_in_parts(some);
+    for (const Step& step : some) run_step(step, body);
+  };
+  const auto yield = std::ranges::find(steps, Step::Kind::Yield, &Step::kind);
+  run({steps.begin(), yield});
   Values results;
-  for (const Step& step : plan_.schedule.regions[region].steps) {
-    switch (step.kind) {
-      case Step::Kind::Compute: probe_step(step, body); break;
-      case Step::Kind::Branch: branch(step, body); break;
-      case Step::Kind::Drop: release(take(step.node, true)); break;
-      case Step::Kind::Yield:
-        for (const NodeId id : function_[body].results) {
-          if (function_[id].op != Op::Write) results.push_back(take(id, step.moves[results.size()]));
-        }
-        break;
-    }
+  if (yield == steps.end()) return results;
+  for (const NodeId id : function_[body].results) {
+    if (function_[id].op != Op::Write) results.push_back(take(id, yield->moves[results.size()]));
   }
+  run({yield + 1, steps.end()});
   return results;
+}
+
+void Emitter::run_step(const Step& step, ir::BodyId body) {
+  switch (step.kind) {
+    case Step::Kind::Compute: return probe_step(step, body);
+    case Step::Kind::Branch: return branch(step, body);
+    case Step::Kind::Drop: return release(take(step.node, true));
+    case Step::Kind::Yield: return;
+  }
 }
 
 void Emitter::compute(const Step& step) {

@@ -84,6 +84,13 @@ class Emitter {
     llvm::Type* type = nullptr;
   };
 
+  /// Where an owner keeps its array: in a local until another part needs it, and then in the area.
+  struct Slot {
+    llvm::AllocaInst* local = nullptr;
+    llvm::Instruction* cleared = nullptr;  ///< What empties the local at first; null once it has moved.
+    std::size_t word = 0;
+  };
+
   /// The indices that one row of a kernel goes through, and what to do with a vector of them.
   struct Row {
     Value* from = nullptr;  ///< i64.
@@ -98,6 +105,7 @@ class Emitter {
   };
 
   // emitter.cpp: values, control flow and regions.
+  void begin_function();
   void take_states();
   llvm::Type* type_of(Scalar scalar);
   llvm::Type* in_lanes(llvm::Type* type) const;
@@ -121,8 +129,17 @@ class Emitter {
   void count(Value* from, Value* to, std::int64_t stride, const std::function<void(Value*)>& body);
   Values run_body(ir::BodyId body, std::span<const Binding> arguments);
   Values run_region(schedule::RegionId region, ir::BodyId body);
+  void run_step(const Step& step, ir::BodyId body);
   void compute(const Step& step);
   void call_function(NodeId id);
+
+  // parts.cpp
+  std::size_t size_of_step(const Step& step);
+  void prepare_parts();
+  void run_in_parts(std::span<const Step> steps);
+  Value* area_word(llvm::Function* function, std::size_t word);
+  Value* fetch(Value* value);
+  Value* slot(NodeId id);
 
   // branches.cpp
   Value* evaluate(const std::vector<schedule::Decision>& formula);
@@ -147,7 +164,7 @@ class Emitter {
   Value* layout(ir::LayoutId id);
   Value* call(const char* name, llvm::Type* result, const Values& arguments);
   void name_site(const ir::Node& node);
-  llvm::AllocaInst* slot(NodeId id);
+  
   Value* take(NodeId id, bool move);
   void release(Value* array);
   Value* words(std::span<const NodeId> nodes);
@@ -209,10 +226,14 @@ class Emitter {
   Value* mask_ = nullptr;  ///< The active lanes; null for all.
   std::unordered_map<NodeId, Binding> bindings_;
   std::vector<std::pair<NodeId, Binding>> shadowed_;  ///< What `unbind_to` puts back.
-  std::unordered_map<NodeId, llvm::AllocaInst*> slots_;
+  std::unordered_map<NodeId, Slot> slots_;
   std::set<NodeId> unchecked_;           ///< Items that are in range in every lane.
   llvm::AllocaInst* scratch_ = nullptr;  ///< The words that a call to the VM is given.
   std::size_t scratch_words_ = 1;
+  llvm::AllocaInst* area_ = nullptr;  ///< What the parts share; null if the function is emitted whole.
+  std::size_t area_words_ = 0;
+  std::unordered_map<Value*, std::size_t> crossings_;  ///< Their words in the area.
+  std::unordered_map<const Step*, std::size_t> step_sizes_;
 };
 
 inline bool is_varying(const Value* value) { return value->getType()->isVectorTy(); }

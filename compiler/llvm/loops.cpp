@@ -13,7 +13,7 @@ bool Emitter::capture(const ir::Node& kernel) {
   for (const ir::BodyId body : kernel.bodies()) {
     for (const NodeId id : plan_.schedule.captures.at(body)) {
       const auto bound = bindings_.find(id);
-      Binding binding = bound != bindings_.end() ? bound->second : Binding{value(id)};
+      Binding binding{value(id), bound != bindings_.end() ? bound->second.first_lane : nullptr};
       if (function_[id].is_ref()) binding.view = view_of(id);
       varying = varying || is_varying(binding.value);
       bind(id, binding);

@@ -44,17 +44,6 @@ void Emitter::name_site(const ir::Node& node) {
         offsetof(Frame, site), Memory::Slots);
 }
 
-// An owner's slot is null except between its definition and the step that takes or drops it.
-llvm::AllocaInst* Emitter::slot(NodeId id) {
-  llvm::AllocaInst*& found = slots_[id];
-  if (found == nullptr) {
-    found = local(b_.getPtrTy());
-    llvm::IRBuilder<>(output_->getEntryBlock().getTerminator())
-        .CreateStore(llvm::ConstantPointerNull::get(b_.getPtrTy()), found);
-  }
-  return found;
-}
-
 Value* Emitter::take(NodeId id, bool move) {
   Value* held = value(id);
   if (!function_[id].is_ref() || llvm::isa<llvm::Constant>(held)) return held;
