@@ -133,7 +133,7 @@ inline constexpr OpInfo op_table[] = {
     {Op::Popcount, "popcount", OpClass::Arithmetic, 1},
     {Op::Clz, "clz", OpClass::Arithmetic, 1},
     {Op::Ctz, "ctz", OpClass::Arithmetic, 1},
-    {Op::Convert, "convert", OpClass::Arithmetic, 1},
+    {Op::Convert, "convert", OpClass::Arithmetic, 2},
     {Op::Bits, "bits", OpClass::Arithmetic, 1},
     {Op::FromBits, "from_bits", OpClass::Arithmetic, 0},
     {Op::Equal, "equal", OpClass::Arithmetic, 1},

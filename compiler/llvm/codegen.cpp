@@ -22,7 +22,8 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target, Tier tie
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     // Scheduling again after register allocation gains nothing on processors that reorder, and is quadratic.
-    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-post-ra")) option->addOccurrence(0, "", "true");
+    if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-post-ra"))
+      option->addOccurrence(0, "", "true");
   });
   std::string error;
   const llvm::Target* found = llvm::TargetRegistry::lookupTarget(target.triple, error);
@@ -117,7 +118,7 @@ std::string generate_code(const ir::Module& module, const Target& target, Tier t
   llvm::raw_svector_ostream stream(bytes);
   if (llvm::verifyModule(code, &stream))
     throw std::logic_error("compiler bug: LLVM refuses the emitted code:\n" + bytes.str().str());
-  optimise(code, *machine, tier == Tier::Optimised);
+  optimise(code, *machine, static_cast<unsigned>(8 * target.vector_bytes()), tier == Tier::Optimised);
   if (output == Output::LlvmIr) {
     code.print(stream, nullptr);
   } else {

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "compiler/ir/deep_stack.h"
+#include "compiler/llvm/widen_masks.h"
 
 namespace toco::native {
 
@@ -11,7 +12,7 @@ using ir::Op;
 
 Emitter::Emitter(Unit& unit, const Plan& plan, llvm::Function* function)
     : unit_(unit), plan_(plan), function_(plan.function), output_(function), b_(function->getContext()) {
- begin_function();
+  begin_function();
 }
 
 void Emitter::begin_function() {
@@ -56,7 +57,7 @@ void Emitter::emit_function() {
   for (llvm::Argument& argument : llvm::drop_begin(output_->args())) arguments.push_back({&argument});
   if (arguments.size() > function_[ir::root_body].params.size()) {
     mask_ = arguments.back().value;
-    lanes_ = static_cast<int>(llvm::cast<llvm::FixedVectorType>(mask_->getType())->getNumElements());
+    set_lanes(static_cast<int>(llvm::cast<llvm::FixedVectorType>(mask_->getType())->getNumElements()), false);
     arguments.pop_back();
   }
   prepare_parts();
@@ -75,6 +76,12 @@ void Emitter::emit_function() {
 
 llvm::Type* Emitter::in_lanes(llvm::Type* type) const {
   return llvm::FixedVectorType::get(type, static_cast<unsigned>(lanes_));
+}
+
+void Emitter::set_lanes(int lanes, bool of_bytes) {
+  lanes_ = lanes;
+  if (lanes > 1 && unit_.target.simd != Simd::Avx512)
+    output_->addFnAttr(lane_bits_attribute, of_bytes ? "8" : "32");
 }
 
 Value* Emitter::spread(Value* value) {
@@ -123,6 +130,7 @@ void Emitter::bind(NodeId id, Binding binding) {
 }
 
 void Emitter::unbind_to(std::size_t mark) {
+  gathered_.clear();
   for (; shadowed_.size() > mark; shadowed_.pop_back()) {
     const auto& [id, before] = shadowed_.back();
     if (before.value != nullptr) {
@@ -158,24 +166,19 @@ llvm::AllocaInst* Emitter::local(llvm::Type* type, std::size_t count) {
   return entry.CreateAlloca(count == 1 ? type : llvm::ArrayType::get(type, count));
 }
 
-// Without mask registers, a mask that lives across blocks is best kept as the lanes that a comparison gives.
 Emitter::Variable Emitter::variable(Value* initial) {
-  llvm::Type* type = initial->getType();
-  const bool widened = type->isVectorTy() && type->isIntOrIntVectorTy(1) && unit_.target.simd != Simd::Avx512;
-  const Variable made{local(widened ? in_lanes(b_.getInt32Ty()) : type), type};
+  const Variable made{local(initial->getType())};
   set(made, initial);
   return made;
 }
 
 Value* Emitter::get(const Variable& variable) {
-  Value* held = b_.CreateLoad(variable.address->getAllocatedType(), variable.address);
-  return held->getType() == variable.type ? held : b_.CreateIsNeg(held);
+  return b_.CreateLoad(variable.address->getAllocatedType(), variable.address);
 }
 
 void Emitter::set(const Variable& variable, Value* value) {
-  if (variable.type->isVectorTy()) value = spread(value);
-  llvm::Type* held = variable.address->getAllocatedType();
-  b_.CreateStore(held == variable.type ? value : b_.CreateSExt(value, held), variable.address);
+  b_.CreateStore(variable.address->getAllocatedType()->isVectorTy() ? spread(value) : value,
+                 variable.address);
 }
 
 llvm::BasicBlock* Emitter::block(const char* name) {
@@ -228,7 +231,8 @@ Values Emitter::run_region(schedule::RegionId region, ir::BodyId body) {
   probe_region(region, body);
   const std::span<const Step> steps = plan_.schedule.regions[region].steps;
   const auto run = [&](std::span<const Step> some) {
-    if (area_ != nullptr && body == ir::root_body && output_ == area_->getFunction()) return run_in_parts(some);
+    if (area_ != nullptr && body == ir::root_body && output_ == area_->getFunction())
+      return run_in_parts(some);
     for (const Step& step : some) run_step(step, body);
   };
   const auto yield = std::ranges::find(steps, Step::Kind::Yield, &Step::kind);
@@ -258,6 +262,7 @@ void Emitter::compute(const Step& step) {
   switch (info(op).kind) {
     case ir::OpClass::Arithmetic: {
       if (node.is_ref()) return define(id, select_array(step));
+      if (stencil_sums_.contains(id) && !looks_ahead_) return bind(id, {stencil_sums_[id]});
       const auto first_lane = [&](NodeId operand) {
         Value* whole = value(operand);
         return is_varying(whole) ? bindings_.at(operand).first_lane : whole;

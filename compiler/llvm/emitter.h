@@ -12,6 +12,7 @@
 #include "compiler/ir/analysis.h"
 #include "compiler/llvm/headers.h"
 #include "compiler/llvm/probes.h"
+#include "compiler/llvm/stencils.h"
 #include "compiler/llvm/target.h"
 #include "compiler/schedule/schedule.h"
 
@@ -81,7 +82,6 @@ class Emitter {
   /// A mutable local, which LLVM turns into registers.
   struct Variable {
     llvm::AllocaInst* address = nullptr;
-    llvm::Type* type = nullptr;
   };
 
   /// Where an owner keeps its array: in a local until another part needs it, and then in the area.
@@ -109,6 +109,7 @@ class Emitter {
   void take_states();
   llvm::Type* type_of(Scalar scalar);
   llvm::Type* in_lanes(llvm::Type* type) const;
+  void set_lanes(int lanes, bool of_bytes);
   Value* spread(Value* value);
   Value* spread_like(Value* value, const Value* model);
   Value* lane_numbers();
@@ -164,7 +165,7 @@ class Emitter {
   Value* layout(ir::LayoutId id);
   Value* call(const char* name, llvm::Type* result, const Values& arguments);
   void name_site(const ir::Node& node);
-  
+
   Value* take(NodeId id, bool move);
   void release(Value* array);
   Value* words(std::span<const NodeId> nodes);
@@ -179,12 +180,27 @@ class Emitter {
   void store_items(Value* value, Value* address, Value* count = nullptr);
   std::pair<Value*, Value*> locate(const View& view, const Values& coordinates);
   Value* item(NodeId id);
-  Value* gather(const ir::Node& node, const View& view, Value* index, Value* inside);
+  Value* load_run(const ir::Node& node, const View& view, const Values& first_position);
   Value* set_item(const Step& step);
   void append_lanes(Value* value, Value* keep, Value* address);
 
+  // stencils.cpp
+  Value* sum_column(const ir::Nodes& terms, int offset, Value* x);
+  /// Prepares a sweep from `first_x`, and gives what computes the stencils at each x in turn.
+  std::function<void(Value*)> begin_stencils(std::vector<Stencil> stencils, Value* first_x);
+
+  // gathers.cpp
+  Value* gather_anywhere(const ir::Node& node, const View& view, Value* index, Value* inside);
+  Value* pick_from_window(Value* address, Value* offsets);
+  [[nodiscard]] ir::Nodes columns_with(NodeId id) const;
+  Value* gather(NodeId id, const View& view, Value* index, Value* inside);
+  [[nodiscard]] std::optional<std::set<NodeId>> position_nodes(const ir::Node& item) const;
+  void prefetch(const ir::Node& item, const View& view);
+
   // loops.cpp: kernels that run in order.
   bool capture(const ir::Node& kernel);
+  [[nodiscard]] bool is_worth_unrolling(const ir::Node& loop) const;
+  void unroll(const Step& step);
   void loop(const Step& step);
   Values combine(const ir::Node& reduce, const Values& left, const Values& right);
   Values reduce_in_order(const ir::Node& reduce, Value* count, bool varying,
@@ -227,7 +243,17 @@ class Emitter {
   std::unordered_map<NodeId, Binding> bindings_;
   std::vector<std::pair<NodeId, Binding>> shadowed_;  ///< What `unbind_to` puts back.
   std::unordered_map<NodeId, Slot> slots_;
-  std::set<NodeId> unchecked_;           ///< Items that are in range in every lane.
+  ir::BodyId kernel_body_ = ir::root_body;  ///< The body whose items the lanes are.
+  Value* x_ = nullptr;                      ///< Its first lane's index, as an i64.
+  std::map<NodeId, Value*> interior_;  ///< Items that are in range in every lane: their index where x is 0.
+  std::map<NodeId, Value*> stencil_sums_;  ///< Computed ahead of the body.
+  std::map<NodeId, Value*> gathered_;      ///< Loaded along with another column, until the next scope ends.
+  bool looks_ahead_ = false;               ///< x may be past the kernel's bounds.
+  /// The innermost loop whose lanes may stop one by one, and those that entered it.
+  struct {
+    ir::BodyId body = ir::root_body;
+    Value* lanes = nullptr;
+  } loop_;
   llvm::AllocaInst* scratch_ = nullptr;  ///< The words that a call to the VM is given.
   std::size_t scratch_words_ = 1;
   llvm::AllocaInst* area_ = nullptr;  ///< What the parts share; null if the function is emitted whole.
@@ -237,6 +263,9 @@ class Emitter {
 };
 
 inline bool is_varying(const Value* value) { return value->getType()->isVectorTy(); }
+
+/// Whether a kernel computes only with bytes, and so has four times as many lanes.
+bool works_on_bytes(const Plan& plan, const ir::Node& kernel);
 
 /// How many items a `Generate`, `Collect` or `Reduce` handles at once.
 int choose_lanes(const Plan& plan, const Target& target, const ir::Node& kernel);

@@ -101,55 +101,55 @@ std::pair<Value*, Value*> Emitter::locate(const View& view, const Values& coordi
   return {index, inside};
 }
 
+/// Consecutive items along the first axis, of which any may be out of range.
+Value* Emitter::load_run(const ir::Node& node, const View& view, const Values& first_position) {
+  Value* first = first_position[0];
+  Value* width = first_position.size() == 1 ? view.length : view.sizes[0];
+  Value* lanes = b_.getInt32(static_cast<std::uint32_t>(lanes_));
+  Value* near = b_.CreateICmpULT(b_.CreateAdd(first, lanes), b_.CreateAdd(width, lanes));
+  for (std::size_t axis = 1; axis < first_position.size(); ++axis)
+    near = b_.CreateAnd(near, b_.CreateICmpULT(first_position[axis], view.sizes[axis]));
+  Value* start = address(view, node.layout, node.imm,
+                         b_.CreateSExt(locate(view, first_position).first, b_.getInt64Ty()));
+  Value* loaded = load_items(node.type, b_.CreateSelect(near, start, unit_.empty_array), true);
+
+  // The lanes in range are numbered in integers as wide as the items, which for bytes saves most of the work.
+  llvm::Type* number = b_.getIntNTy(size_of(node.type) == 1 ? 8 : 32);
+  Value* numbers = b_.CreateTrunc(lane_numbers(), in_lanes(number));
+  Value* end = b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, b_.CreateSub(width, first), lanes);
+  Value* skipped = b_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, b_.CreateNeg(first), b_.getInt32(0));
+  Value* inside = b_.CreateAnd(b_.CreateICmpSGE(numbers, spread(b_.CreateTrunc(skipped, number))),
+                               b_.CreateICmpSLT(numbers, spread(b_.CreateTrunc(end, number))));
+  return b_.CreateSelect(inside, loaded, llvm::Constant::getNullValue(loaded->getType()));
+}
+
 Value* Emitter::item(NodeId id) {
   const ir::Node& node = function_[id];
   const View view = view_of(node.operands[0]);
+  const auto load_at = [&](Value* index, bool varying) {
+    return load_items(node.type, address(view, node.layout, node.imm, index), varying);
+  };
+  if (const auto found = interior_.find(id); found != interior_.end() && !looks_ahead_)
+    return load_at(b_.CreateAdd(found->second, x_), true);
   Values at = values(std::span(node.operands).subspan(1));
-  const bool unchecked = unchecked_.contains(id) || ir::is_in_range(function_, node);
-  const auto [index, inside] = locate(view, at);
-  const bool varying = is_varying(index);
-  Value* first = varying && std::ranges::count_if(at, is_varying) == 1 && is_varying(at[0])
-                     ? bindings_.at(node.operands[1]).first_lane
-                     : nullptr;
-  if (varying && first == nullptr) return gather(node, view, index, inside);
-
-  Value* start = index;
-  Value* near = inside;
-  if (varying) {
-    // Consecutive lanes are one load, wherever some of them may be in range.
-    at[0] = first;
-    start = locate(view, at).first;
-    Value* reach = b_.getInt32(static_cast<std::uint32_t>(lanes_ - 1));
-    near = b_.CreateICmpULT(b_.CreateAdd(first, reach),
-                            b_.CreateAdd(at.size() == 1 ? view.length : view.sizes[0], reach));
-    for (std::size_t axis = 1; axis < at.size(); ++axis)
-      near = b_.CreateAnd(near, b_.CreateICmpULT(at[axis], view.sizes[axis]));
+  const bool unchecked = !looks_ahead_ && ir::is_in_range(function_, node);
+  if (std::ranges::count_if(at, is_varying) == 1 && is_varying(at[0]) &&
+      bindings_.at(node.operands[1]).first_lane != nullptr) {
+    at[0] = bindings_.at(node.operands[1]).first_lane;
+    return unchecked ? load_at(b_.CreateZExt(locate(view, at).first, b_.getInt64Ty()), true)
+                     : load_run(node, view, at);
   }
-  if (!unchecked) start = b_.CreateSelect(near, start, b_.getInt32(0));
-  Value* wide = varying ? b_.CreateSExt(start, b_.getInt64Ty()) : b_.CreateZExt(start, b_.getInt64Ty());
-  Value* loaded = load_items(node.type, address(view, node.layout, node.imm, wide), varying);
+  const auto [index, inside] = locate(view, at);
+  if (is_varying(index)) {
+    prefetch(node, view);
+    return gather(id, view, index, inside);
+  }
+  Value* loaded = load_at(
+      b_.CreateZExt(unchecked ? index : b_.CreateSelect(inside, index, b_.getInt32(0)), b_.getInt64Ty()),
+      false);
   if (!unchecked) loaded = b_.CreateSelect(inside, loaded, llvm::Constant::getNullValue(loaded->getType()));
   if (node.is_ref()) call("toco_retain", b_.getVoidTy(), {loaded});
   return loaded;
-}
-
-Value* Emitter::gather(const ir::Node& node, const View& view, Value* index, Value* inside) {
-  // Bytes are gathered as the words that start with them.
-  const bool bytes = size_of(node.type) == 1;
-  llvm::Type* type = in_lanes(bytes ? b_.getInt32Ty() : type_of(node.type));
-  Value* zero = llvm::Constant::getNullValue(type);
-  Value* loaded = nullptr;
-  if (unit_.target.simd == Simd::Avx512) {
-    loaded = b_.CreateMaskedGather(type, address(view, node.layout, node.imm, index), llvm::Align(1),
-                                   masked(inside), zero);
-  } else {
-    Value* safe = b_.CreateSelect(inside, index, llvm::Constant::getNullValue(index->getType()));
-    loaded = b_.CreateSelect(
-        inside, b_.CreateMaskedGather(type, address(view, node.layout, node.imm, safe), llvm::Align(1)),
-        zero);
-  }
-  if (bytes) loaded = b_.CreateTrunc(loaded, in_lanes(b_.getInt8Ty()));
-  return node.type == Scalar::Bool ? b_.CreateIsNotNull(loaded) : loaded;
 }
 
 Value* Emitter::set_item(const Step& step) {

@@ -1,7 +1,7 @@
 // Kernels whose items are independent. Each becomes a `Task` of its own, which runs in vector lanes and may
 // be shared among threads, unless it handles references.
 #include <algorithm>
-#include <numeric>
+#include <ranges>
 
 #include "compiler/llvm/emitter.h"
 
@@ -39,7 +39,8 @@ Emitter::Outlined Emitter::outline(const ir::Node& kernel, const Values& extras,
           std::to_string(ir::index_of(plan_.usage.kernel_of[kernel.body])),
       llvm::FunctionType::get(b_.getVoidTy(), {b_.getPtrTy(), b_.getInt64Ty(), b_.getInt64Ty()}, false));
   Emitter inner(unit_, plan_, task);
-  inner.lanes_ = lanes;
+  inner.set_lanes(lanes, works_on_bytes(plan_, kernel));
+  inner.kernel_body_ = kernel.body;
   for (std::size_t k = 0; k < fields.size(); ++k) {
     fields[k] = inner.b_.CreateLoad(fields[k]->getType(),
                                     inner.b_.CreateConstGEP1_64(b_.getInt64Ty(), task->getArg(0), k));
@@ -72,6 +73,7 @@ void Emitter::run_task(const ir::Node& kernel, const Outlined& outlined, Value* 
 
 /// Runs a body on the indices from `x`, in `count` lanes or, if that is null, in all.
 Values Emitter::run_lanes(ir::BodyId body, Value* x, Value* count, const Values& other_indices) {
+  x_ = x;
   Value* first = b_.CreateTrunc(x, b_.getInt32Ty());
   std::vector<Binding> arguments{lanes_ == 1 ? Binding{first}
                                              : Binding{b_.CreateAdd(spread(first), lane_numbers()), first}};
@@ -112,11 +114,11 @@ void Emitter::sweep(ir::BodyId body, const Row& row, const Values& other_indices
   llvm::Type* wide = b_.getInt64Ty();
   Value* low = row.from;
   Value* high = row.to;
-  std::set<NodeId> interior;
+  std::map<NodeId, Value*> interior;
   for (const Step& step : plan_.schedule.regions[plan_.schedule.bodies.at(body)].steps) {
     if (step.kind != Step::Kind::Compute || plan_.usage.members[body].size() > max_split_nodes) continue;
     const ir::Node& node = function_[step.node];
-    if (node.op != Op::Item || ir::is_in_range(function_, node)) continue;
+    if (node.op != Op::Item) continue;
     Values start;
     for (const NodeId coordinate : std::span(node.operands).subspan(1)) {
       const auto found = at_row_start(coordinate, body, other_indices);
@@ -133,7 +135,8 @@ void Emitter::sweep(ir::BodyId body, const Row& row, const Values& other_indices
       end = b_.CreateSelect(b_.CreateICmpULT(start[axis], view.sizes[axis]), end, b_.getInt64(0));
     low = b_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, low, b_.CreateNeg(b_.CreateSExt(start[0], wide)));
     high = b_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, high, end);
-    interior.insert(step.node);
+    Value* first = b_.CreateSExt(std::exchange(start[0], b_.getInt32(0)), wide);
+    interior[step.node] = b_.CreateAdd(b_.CreateZExt(locate(view, start).first, wide), first);
   }
 
   Value* lanes = b_.getInt64(static_cast<std::uint64_t>(lanes_));
@@ -141,7 +144,10 @@ void Emitter::sweep(ir::BodyId body, const Row& row, const Values& other_indices
     row.run(x, b_.CreateTrunc(b_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, b_.CreateSub(row.to, x), lanes),
                               b_.getInt32Ty()));
   };
-  if (interior.empty()) return count(row.from, row.to, lanes_, run_checked);
+  const auto is_checked = [&](const auto& entry) {
+    return !ir::is_in_range(function_, function_[entry.first]);
+  };
+  if (std::ranges::none_of(interior, is_checked)) return count(row.from, row.to, lanes_, run_checked);
   const Variable next = variable(row.from);
   Value* last_start = b_.CreateAdd(b_.CreateSub(high, lanes), b_.getInt64(1));
   llvm::BasicBlock* top = block("along");
@@ -149,13 +155,18 @@ void Emitter::sweep(ir::BodyId body, const Row& row, const Values& other_indices
   llvm::BasicBlock* done = block("row_done");
   b_.CreateBr(top);
   b_.SetInsertPoint(top);
-  when(b_.CreateICmpSGE(get(next), low), [&] {
-    unchecked_ = interior;
+  when(b_.CreateAnd(b_.CreateICmpSGE(get(next), low), b_.CreateICmpSLT(get(next), last_start)), [&] {
+    interior_ = interior;
+    const auto items = std::views::keys(interior);
+    const auto slide = begin_stencils(
+        find_stencils(function_, plan_.usage, body, {items.begin(), items.end()}, lanes_), get(next));
     count(get(next), last_start, lanes_, [&](Value* x) {
+      slide(x);
       row.run(x, nullptr);
       set(next, b_.CreateAdd(x, lanes));
     });
-    unchecked_.clear();
+    interior_.clear();
+    stencil_sums_.clear();
   });
   b_.CreateCondBr(b_.CreateICmpSLT(get(next), row.to), edge, done);
   b_.SetInsertPoint(edge);

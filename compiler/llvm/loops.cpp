@@ -22,8 +22,36 @@ bool Emitter::capture(const ir::Node& kernel) {
   return varying;
 }
 
+bool Emitter::is_worth_unrolling(const ir::Node& loop) const {
+  constexpr Word max_unrolled_nodes = 128;
+  const ir::Node& limit = function_[loop.operands[0]];
+  const ir::Node& goes_on = function_[function_[loop.body].results[0]];
+  const ir::Nodes& members = plan_.usage.members[loop.body];
+  return loop.op == Op::Loop && area_ == nullptr && limit.op == Op::Const && goes_on.op == Op::Const &&
+         goes_on.imm != 0 && limit.imm * members.size() <= max_unrolled_nodes &&
+         std::ranges::all_of(
+             members,
+             [&](NodeId id) { return function_[id].op == Op::Param || ir::is_speculable(function_[id]); }) &&
+         std::ranges::none_of(loop.operands, [&](NodeId id) { return function_[id].is_ref(); });
+}
+
+void Emitter::unroll(const Step& step) {
+  const ir::Node& node = function_[step.node];
+  const std::size_t mark = shadowed_.size();
+  capture(node);
+  Values current = values(node.operands);
+  for (std::uint32_t index = 0; index < function_[node.operands[0]].imm; ++index) {
+    std::vector<Binding> arguments{{b_.getInt32(index)}};
+    for (Value* accumulator : std::span(current).subspan(1)) arguments.push_back({accumulator});
+    current = run_body(node.body, arguments);
+  }
+  unbind_to(mark);
+  define_results(step.node, {current.begin() + 1, current.end()});
+}
+
 void Emitter::loop(const Step& step) {
   const ir::Node& node = function_[step.node];
+  if (is_worth_unrolling(node)) return unroll(step);
   const ir::Body& body = function_[node.body];
   Value* limit = value(node.operands[0]);
   Values starts;
@@ -56,6 +84,7 @@ void Emitter::loop(const Step& step) {
   Value* outer_mask = mask_;
   Value* begins = b_.CreateICmpSLT(spread_like(get(index), limit), limit);
   const Variable active = variable(diverges ? masked(begins) : begins);
+  const auto outer_loop = std::exchange(loop_, {node.body, lanes_ > 1 ? masked(begins) : nullptr});
   llvm::BasicBlock* top = block("step");
   llvm::BasicBlock* done = block("stopped");
   b_.CreateCondBr(diverges ? any_lane(get(active)) : begins, top, done);
@@ -67,6 +96,7 @@ void Emitter::loop(const Step& step) {
   const Values results = run_body(node.body, arguments);
   Value* goes_on = diverges ? masked(results[0]) : results[0];
   mask_ = outer_mask;
+  loop_ = outer_loop;
   for (std::size_t k = 0; k < accumulators.size(); ++k) {
     Value* next = results[k + 1];
     const bool is_ref = next->getType()->isPointerTy();
@@ -90,7 +120,8 @@ void Emitter::loop(const Step& step) {
     set(active, goes_on);
     again = is_varying(again) ? any_lane(goes_on) : b_.CreateAnd(again, any_lane(goes_on));
   }
-  b_.CreateCondBr(again, top, done);
+  // The mark keeps LLVM from making two branches of it, and so two blocks of the step.
+  b_.CreateCondBr(again, top, done, nullptr, llvm::MDBuilder(b_.getContext()).createUnpredictable());
 
   b_.SetInsertPoint(done);
   unbind_to(mark);

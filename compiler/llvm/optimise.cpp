@@ -4,6 +4,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "compiler/llvm/widen_masks.h"
+
 namespace toco::native {
 namespace {
 
@@ -20,7 +22,7 @@ void prune_releases(llvm::Module& module) {
 
 }  // namespace
 
-void optimise(llvm::Module& module, llvm::TargetMachine& machine, bool thorough) {
+void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned register_bits, bool thorough) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager calls;
@@ -40,8 +42,11 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, bool thorough)
 
   run("function(mem2reg,instsimplify)");
   prune_releases(module);
-  if (thorough) run("function(early-cse<memssa>,simplifycfg,loop-mssa(licm),early-cse,adce)");
-  
+  if (!thorough) return;
+  run("function(early-cse<memssa>,simplifycfg,loop-mssa(licm),early-cse)");
+  for (llvm::Function& function : module) widen_masks(function, register_bits);
+  modules.invalidate(module, llvm::PreservedAnalyses::none());
+  run("function(adce)");
 }
 
 }  // namespace toco::native

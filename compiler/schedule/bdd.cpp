@@ -79,6 +79,13 @@ std::vector<int> Bdds::support(Bdd a) {
   return variables;
 }
 
+bool Bdds::is_cube(Bdd a) {
+  int node = raw(a);
+  while (node >= 2 && (bdd_low(node) == 0 || bdd_high(node) == 0))
+    node = std::max(bdd_low(node), bdd_high(node));
+  return node == 1;
+}
+
 std::vector<int> Bdds::example(Bdd a) {
   std::vector<int> ones;
   for (int node = raw(a); node >= 2;) {

@@ -40,6 +40,8 @@ class Bdds {
   /// These take time in proportion to the size of `a`.
   int size(Bdd a);
   std::vector<int> support(Bdd a);
+  /// Whether `a` is a conjunction of variables and their negations.
+  bool is_cube(Bdd a);
   /// The variables that are true in one assignment that satisfies `a`; the others are false.
   std::vector<int> example(Bdd a);
 

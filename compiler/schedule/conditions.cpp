@@ -129,13 +129,14 @@ Bdd Conditions::bounded(Bdd a) {
 std::vector<std::pair<NodeId, Word>> Conditions::literals(Bdd a) {
   std::vector<std::pair<NodeId, Word>> fixed;
   const std::vector<int> ones = bdds.example(a);
+  const bool is_cube = bdds.is_cube(a);
   for (const NodeId id : variables(a)) {
     const Variable& found = variable(id);
     std::size_t code = 0;
     for (int bit = 0; bit < found.bits; ++bit)
       code |= std::size_t{std::ranges::binary_search(ones, found.first_bit + bit)} << bit;
     if (!found.values.empty() && (code == 0 || code > found.values.size())) continue;
-    if (bdds.implies(a, has_code(found, code)))
+    if ((is_cube && found.bits == 1) || bdds.implies(a, has_code(found, code)))
       fixed.emplace_back(id, found.values.empty() ? code : found.values[code - 1]);
   }
   return fixed;

@@ -33,7 +33,8 @@ Nests::Nests(Conditions& conditions, const Demand& demand, const std::vector<Bdd
       return std::tuple(-popularity[literal.first], demand.position(literal.first), literal.first);
     });
     NestId nest = root;
-    Bdd rest = guards[k];
+    const bool is_conjunction = literals[k].size() == conditions.variables(guards[k]).size();
+    Bdd rest = is_conjunction ? Bdd::True : guards[k];
     for (const auto& [variable, value] : literals[k]) {
       nest = child({.parent = nest, .variable = variable, .value = value, .variables = {variable}});
       rest = bdds.given(rest, conditions.is(variable, value));

@@ -39,7 +39,7 @@ const std::map<std::string, Texts> leaves = {
     {"Rec", {"{a: tick, b: dt}", "{a: knob, b: f32(2)}"}},
     {"Opt", {"Opt.none", "Opt.some(tick)", "Opt.many([knob])"}},
     {"Bag", {"{n: knob, xs: range(5)}"}},
-    {"Grid", {"grid(tick * 23 + 3, 3, (x, y) => u8(x * 5 + y))", "grid(70, knob, (x, y) => u8(x ^ y))"}},
+    {"Grid", {"grid(tick * 23 + 3, 3, (x, y) => u8(x * 5 + y))", "grid(270, knob & 3, (x, y) => u8(x ^ y))"}},
     {"[i32]", {"range(tick * 9)", "[knob, 3, 1]", "map(range(37), k => k * k % 11 - knob)"}},
 };
 
@@ -71,6 +71,8 @@ const Texts number_patterns = {
     "sum(<[N]>)",
     "fold(<[N]>, <N>, (s, <=x:N>) => s + <N> when <bool>)<.>",
     "sum(map(range(<i32> & 7), <=x:i32> => <N>))<.>",
+    "{ let <=xs:[N]:[N]> let <=j:i32:i32> return loop(<i32> & 7, N(0), (s, i) => s * 3 + <xs>[<j> + i]) "
+    "}<.><.>",
     "loop(<i32> & 15, <N>, (<=s:N>, <=i:i32>) => <s> + <N> when <bool>)<.><.>",
 };
 const Texts integer_patterns = {"(<N> % <N>)",   "(<N> & <N>)",   "(<N> ^ ~<N>)",         "(<N> << <i32>)",
@@ -116,9 +118,14 @@ const std::map<std::string, Texts> patterns = {
     {"Grid",
      {"map(<Grid>, (<=v:u8>, <=x:i32>, <=y:i32>) => <u8>)<.><.><.>",
       "set(<Grid>, <i32> & 3, <i32> & 1, <u8>)",
-      "{ let <=g:Grid:Grid> return map(<g>, (v, x, y) => <g>[x - 1, y] + <g>[x + knob, y + 1] * v) }<.>"}},
+      "{ let <=g:Grid:Grid> return map(<g>, (v, x, y) => <g>[x - 1, y] + <g>[x + knob, y + 1] * v) }<.>",
+      "{ let <=g:Grid:Grid> return map(<g>, (v, x, y) => <g>[x - 1, y] + <g>[x + 1, y] + v + <g>[x - 1, y + "
+      "1] + <g>[x + 1, y + 1] + <g>[x - 3, y]) }<.>"}},
     {"[i32]",
-     {"<Bag>.xs", "(<Opt>.many else <[i32]>)", "slice(flatten(<[[i32]]>), 0, 70)", "<[[i32]]>[<i32> & 1]",
+     {"<Bag>.xs",
+      "{ let <=g:[u8]:[u8]> return map(<g>, (v, i) => i32(<g>[i - 2]) + i32(<g>[i - 1]) + i32(v) + i32(<g>[i "
+      "+ 1]) + i32(<g>[i + 2])) }<.>",
+      "(<Opt>.many else <[i32]>)", "slice(flatten(<[[i32]]>), 0, 70)", "<[[i32]]>[<i32> & 1]",
       "slice(collect(<Grid>, (v, x, y) => x + y when v > 9), 0, 70)"}},
 };
 
