@@ -104,7 +104,16 @@ void Emitter::loop(const Step& step) {
       if (is_ref) call("toco_retain", b_.getVoidTy(), {next});
       store_items(next, address(output, body.layouts[0], k, b_.CreateZExt(get(index), b_.getInt64Ty())));
     }
-    if (diverges && is_read[k]) next = b_.CreateSelect(goes_on, spread(next), get(accumulators[k]));
+    if (diverges && is_read[k]) {
+      // A step that may keep the accumulator anyway needs one blend, not two.
+      const ir::Node& choice = function_[body.results[k + 1]];
+      auto* blend = choice.op == Op::Select && choice.operands[2] == body.params[k + 1]
+                        ? llvm::dyn_cast<llvm::SelectInst>(next)
+                        : nullptr;
+      Value* changes = blend != nullptr ? b_.CreateAnd(goes_on, spread(blend->getCondition())) : goes_on;
+      next = b_.CreateSelect(changes, spread(blend != nullptr ? blend->getTrueValue() : next),
+                             get(accumulators[k]));
+    }
     if (diverges || is_ref) set(accumulators[k], next);
   }
   if (!diverges) {

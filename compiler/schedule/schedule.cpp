@@ -20,6 +20,10 @@ constexpr int cheap_in_kernel = 24;
 /// The guards whose nodes are worth a region of their own.
 std::set<Bdd> costly_guards(Planner& planner, ir::BodyId body) {
   const auto is_outer = [&](NodeId variable) { return planner.function[variable].scope != body; };
+  const auto has_outer_test = [&](Bdd guard) {
+    return std::ranges::all_of(planner.conditions.variables(guard), is_outer) ||
+           std::ranges::any_of(std::views::keys(planner.conditions.literals(guard)), is_outer);
+  };
   std::map<Bdd, int> costs;
   std::set<Bdd> costly;
   for (const NodeId id : planner.demand.order(body)) {
@@ -27,8 +31,7 @@ std::set<Bdd> costly_guards(Planner& planner, ir::BodyId body) {
     const Bdd guard = planner.demand.of(id);
     if (guard == Bdd::False || node.op == Op::Result) continue;
     // A test that is the same for every item is foreseen by the processor, and spares the memory traffic.
-    const bool spares_loads = node.op == Op::Item && body != ir::root_body &&
-                              std::ranges::all_of(planner.conditions.variables(guard), is_outer);
+    const bool spares_loads = node.op == Op::Item && body != ir::root_body && has_outer_test(guard);
     const int cost = costs[guard] += info(node.op).cost;
     if (!ir::is_speculable(node) || spares_loads ||
         cost > (body == ir::root_body ? cheap_in_function : cheap_in_kernel))

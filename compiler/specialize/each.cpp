@@ -3,6 +3,7 @@
 // the arrays are first gathered into the new order.
 #include <algorithm>
 
+#include "compiler/ir/rewriter.h"
 #include "compiler/specialize/specializer.h"
 
 namespace toco::specialize {
@@ -10,6 +11,31 @@ namespace {
 
 ir::NodeId match_of(ir::Builder& b, const Each& each, ir::NodeId index) {
   return b.item(each.matches, b.module().layout({Scalar::I32}), ir::Nodes{index})[0];
+}
+
+/// Whether the keys that a body makes are those of an array. Comparing them as they are made saves storing
+/// them.
+ir::NodeId keys_are(ir::Builder& b, ir::NodeId known, ir::BodyId key_body) {
+  using ir::Op;
+  const ir::Body keys = b.function()[key_body];
+  const ir::BodyId body = b.open(keys.parent, keys.bounds);
+  const ir::Nodes index = b.function()[body].params;
+  ir::Rewriter copier(b.function(), b);
+  const ir::Nodes made = copier.rewrite(keys.results, copier.enter(key_body, copier.root(), body, index));
+  const ir::Nodes old = b.item(known, keys.layouts[0], index);
+  ir::NodeId differs = b.i32(0);
+  for (std::size_t k = 0; k < made.size(); ++k) {
+    const bool is_word = is_integer(b[made[k]].type) && size_of(b[made[k]].type) <= 4;
+    const ir::NodeId difference =
+        is_word ? b.op(Op::BitXor, {made[k], old[k]}) : b.op(Op::Not, {b.op(Op::Equal, {made[k], old[k]})});
+    differs = b.op(Op::BitOr, {differs, b.convert(difference, Scalar::I32)});
+  }
+  b.close(body, {differs});
+  const ir::BodyId combine = b.open(keys.parent, {}, std::vector{Scalar::I32, Scalar::I32});
+  b.close(combine, {b.op(Op::BitOr, b.function()[combine].params)});
+  const ir::NodeId in_items = b.result(b.kernel(Op::Reduce, body, {b.i32(0)}, combine), 0, Scalar::I32);
+  const ir::NodeId in_length = b.op(Op::BitXor, {b.op(Op::Length, {known}), keys.bounds[0]});
+  return b.op(Op::Equal, {b.op(Op::BitOr, {in_items, in_length}), b.i32(0)});
 }
 
 }  // namespace
@@ -63,10 +89,12 @@ Signal Specializer::each(const Signals& operands, const Context& context) {
   const std::size_t keys_state = add_state(old_keys, context);
   // Under a `restart`, forgetting the keys makes every copy a new one.
   const ir::NodeId known = restartable(context, keys_state, old_keys)[0];
-  set_next(context, keys_state, present, keys->leaves);
 
   Each& each = eaches_.emplace_back(Each{.outer = &context, .body = b_.open(context.body, source.sizes)});
-  each.same_keys = b_.op(ir::Op::ArraysEqual, {known, keys->leaves[0]});
+  const bool has_refs = std::ranges::count(keys->shape->type->item->leaves, Scalar::Ref) != 0;
+  each.same_keys =
+      has_refs ? b_.op(ir::Op::ArraysEqual, {known, keys->leaves[0]}) : keys_are(b_, known, key_body);
+  set_next(context, keys_state, b_.both(present, b_.op(ir::Op::Not, {each.same_keys})), keys->leaves);
   each.matches = b_.op(ir::Op::MatchKeys, {known, keys->leaves[0]});
   placed.body = each.body;
   placed.each = &each;

@@ -256,7 +256,7 @@ class Generator {
         // With a second type, as in <=name:T:T>, it is a definition and gets a value.
         const std::size_t first = part.find(':');
         const std::size_t last = part.rfind(':');
-        const Variable made{fmt::format("{}{}", part.substr(1, first - 1), ++count_),
+        const Variable made{fmt::format("{}_{}", part.substr(1, first - 1), ++count_),
                             resolve(part.substr(last + 1))};
         text += made.name + (first != last ? " = " + expression(made.type, depth) : "");
         names[part.substr(1, first - 1)] = made.name;
