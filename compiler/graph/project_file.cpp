@@ -46,12 +46,23 @@ bool is_project_file(const std::filesystem::path& file) {
   return file.extension() == ".tocodb" || store::is_lmdb_file(file);
 }
 
-void write_project(const std::filesystem::path& file, const Project& project) {
+Value program_value(const Project& project) {
   std::vector<Item> modules;
   for (const Module& module : std::span(project.modules).subspan(static_cast<std::size_t>(Project::main))) {
     modules.push_back({"", module_value(project, module)});
   }
-  const Value program = Value::cell({{"modules", Value::cell(std::move(modules))}});
+  return Value::cell({{"modules", Value::cell(std::move(modules))}});
+}
+
+std::vector<StoredModule> modules_of(const Value& program) {
+  std::vector<StoredModule> modules;
+  for (const Item& module : program.at("modules").items()) modules.push_back(module_of(module.value));
+  if (modules.empty()) throw store::Damaged("it holds no program");
+  return modules;
+}
+
+void write_project(const std::filesystem::path& file, const Project& project) {
+  const Value program = program_value(project);
   store::Store::update(
       file, [&](store::Transaction& change) { change.set_root(main_branch, change.put(program)); });
 }
@@ -59,11 +70,9 @@ void write_project(const std::filesystem::path& file, const Project& project) {
 std::vector<StoredModule> read_project(const std::filesystem::path& file) {
   std::vector<StoredModule> modules;
   store::Store(file, store::Store::Access::Read).read([&](const store::Transaction& view) {
-    if (const std::optional<store::Hash> root = view.root(main_branch)) {
-      const Value program = view.get(*root);
-      for (const Item& module : program.at("modules").items()) modules.push_back(module_of(module.value));
-    }
-    if (modules.empty()) throw store::Damaged("it holds no program");
+    const std::optional<store::Hash> root = view.root(main_branch);
+    if (!root) throw store::Damaged("it holds no program");
+    modules = modules_of(view.get(*root));
   });
   return modules;
 }

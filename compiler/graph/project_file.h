@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "compiler/graph/project.h"
+#include "vm/store/value.h"
 
 namespace toco {
 
@@ -18,6 +19,13 @@ struct StoredModule {
   graph::Graph graph;
   std::map<graph::StableId, std::string> uses;  ///< The key of the module that each `Use` node refers to.
 };
+
+/// The program as projects and recordings hold it. The prelude is left out.
+store::Value program_value(const Project& project);
+
+/// The modules of a `program_value`, the main one first.
+/// @throws store::Damaged
+std::vector<StoredModule> modules_of(const store::Value& program);
 
 /// Whether the path has a project's extension, or the file a project's first bytes.
 bool is_project_file(const std::filesystem::path& file);

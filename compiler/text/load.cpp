@@ -76,8 +76,8 @@ class Loader {
     return std::move(project_);
   }
 
-  Project load_stored(const fs::path& file) && {
-    stored_ = read_project(file);
+  Project load_stored(std::vector<StoredModule> modules, const fs::path& file) && {
+    stored_ = std::move(modules);
     add_prelude(standard_source("prelude").value_or(""));
     add_stored(stored_.front(), file.string());
     follow_uses(Project::main);
@@ -236,12 +236,16 @@ class Loader {
 }  // namespace
 
 Project load_project(const fs::path& file, Diagnostics& diagnostics) {
-  if (is_project_file(file)) return Loader(diagnostics).load_stored(file);
+  if (is_project_file(file)) return Loader(diagnostics).load_stored(read_project(file), file);
   return Loader(diagnostics).load_text(read_file(file), file, false);
 }
 
 Project load_source(std::string text, Diagnostics& diagnostics, const fs::path& as_if) {
   return Loader(diagnostics).load_text(text, as_if, false);
+}
+
+Project load_value(const store::Value& program, Diagnostics& diagnostics, const fs::path& as_if) {
+  return Loader(diagnostics).load_stored(modules_of(program), as_if);
 }
 
 Project load_alone(const fs::path& file, Diagnostics& diagnostics) {

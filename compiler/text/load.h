@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "compiler/graph/project.h"
+#include "vm/store/value.h"
 
 namespace toco {
 
@@ -18,6 +19,10 @@ Project load_project(const std::filesystem::path& file, Diagnostics& diagnostics
 /// As `load_project`, for a main file with this content at the path `as_if`.
 Project load_source(std::string text, Diagnostics& diagnostics,
                     const std::filesystem::path& as_if = "main.toco");
+
+/// As `load_project`, for a `program_value` that diagnostics say is in the file `as_if`.
+/// @throws store::Damaged
+Project load_value(const store::Value& program, Diagnostics& diagnostics, const std::filesystem::path& as_if);
 
 /// Loads one `.toco` file as `Project::main`, without the prelude and the modules that it uses.
 /// @throws Error if `file` cannot be read, or is a project.
