@@ -14,6 +14,7 @@
 namespace toco {
 
 class Heap;
+struct Watch;
 
 /// The columns of an array: one for each leaf of its item. Interned by `Heap::layout`.
 struct Layout {
@@ -49,6 +50,7 @@ struct alignas(64) Array {
   const Layout* layout;
   Heap* heap;
   std::size_t block_bytes;  ///< What the heap gave, header included.
+  Watch* watch = nullptr;   ///< Set while history wants to know of changes; see watch.h.
 
   [[nodiscard]] std::byte* column(std::size_t index) {
     return reinterpret_cast<std::byte*>(this + 1) + layout->offsets[index] * capacity;

@@ -17,6 +17,12 @@ class LimitError : public Error {
   using Error::Error;
 };
 
+/// `Machine::cancel` stopped the program.
+class Cancelled : public Error {
+ public:
+  using Error::Error;
+};
+
 /// An error whose `what()` is a whole diagnostic, starting with its place (`file:line: error[code]: `), and
 /// is printed as it stands.
 class PlacedError : public Error {

@@ -9,6 +9,8 @@
 
 namespace toco {
 
+class Watches;
+
 constexpr std::size_t default_memory_limit = std::size_t{4} << 30;
 
 /// Owns one machine's arrays; destroying it frees them all, whatever their counts. Freed blocks are kept
@@ -30,6 +32,12 @@ class Heap {
   Array* allocate(const Layout* layout, Extent extent, std::int64_t capacity = 0);
 
   Array* text(std::string_view bytes);
+
+  /// The arrays that history watches.
+  Watches& watches();
+
+  /// Frees every array, whatever its count. Layouts stay.
+  void clear();
 
   /// Bytes of the arrays that are alive.
   [[nodiscard]] std::size_t live_bytes() const;

@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -19,7 +21,40 @@ struct MachineOptions {
   std::size_t memory_limit = default_memory_limit;
 };
 
+/// What became of a state, a held input or a part of one, when it was carried into another program.
+struct StateChange {
+  enum class Kind : std::uint8_t {
+    Added,      ///< It is new, and starts at its initial value.
+    Removed,    ///< The program no longer has it.
+    Converted,  ///< Its numbers have another type now.
+    Reset,      ///< Its value did not fit its new type, and is lost.
+  };
+  Kind kind = Kind::Added;
+  std::string path;     ///< Such as `enemies[].pos.x`.
+  std::string message;  ///< A whole sentence for the user, with the path, and no full stop.
+};
+using StateChanges = std::vector<StateChange>;
+
+/// A state or input of another run. Its `Ref`s are borrowed, and in the heap of the machine that adopts it.
+struct CarriedValue {
+  std::string_view name;
+  std::span<const std::uint64_t> key;  ///< Empty for an input.
+  const Type* type = nullptr;
+  const Word* leaves = nullptr;
+};
+
+/// Where another run stood, between two ticks.
+struct CarriedRun {
+  std::int32_t tick = 0;
+  float dt = 0;
+  std::vector<CarriedValue> states;  ///< None if it had not started.
+  std::vector<CarriedValue> held_inputs;
+};
+
 /// One run of a program: its states, held inputs and outputs.
+///
+/// `change_program`, and seeking in a `History`, may put another program in. Slots and types of the old one
+/// then mean nothing here: whoever keeps any must compare `program()` with the one that they came from.
 class Machine {
  public:
   explicit Machine(std::shared_ptr<Program> program, const MachineOptions& options = {});
@@ -28,6 +63,7 @@ class Machine {
   ~Machine() = default;
 
   [[nodiscard]] const ProgramInfo& info() const { return *frame_.info; }
+  [[nodiscard]] const std::shared_ptr<Program>& program() const { return program_; }
   /// Where the arrays of inputs must be allocated.
   Heap& heap() { return heap_; }
   /// The tick that the next `step` runs.
@@ -40,13 +76,35 @@ class Machine {
 
   /// Gives an input a value from the next tick on (an event: for that tick). Consumes the `Ref`s.
   void set_input(const InputSlot& input, std::span<const Word> leaves);
-  /// All outputs are wanted at first. Work that feeds only unwanted ones is skipped.
+  /// The events that the next tick gets, and the plain inputs that were given another value since the last.
+  /// Their values (`read`) are all that a recording needs of that tick.
+  [[nodiscard]] std::span<const InputSlot* const> given_inputs() const { return given_; }
+  /// All outputs are wanted at first. Work that feeds only unwanted ones is skipped. A wish follows its
+  /// output's name into other programs.
   void want(const OutputSlot& output, bool wanted);
+  /// While muted, no output is computed, whatever is wanted.
+  void mute(bool muted);
 
   /// Runs one tick.
-  /// @throws PlacedError, naming the node, if the program passes a limit. The machine cannot run on after
-  /// that.
+  /// @throws PlacedError, naming the node, if the program passes a limit; `Cancelled` after `cancel`.
   void step();
+
+  /// Makes the running or next `step` or `change_program` throw `Cancelled`, within moments even if it is in
+  /// an endless loop. Safe in a signal handler, and from any thread.
+  void cancel() noexcept;
+  /// False after a `step` that threw part way. The states then mean nothing, and the machine cannot run until
+  /// a snapshot or a `History` restores it. That frees all arrays of its heap.
+  [[nodiscard]] bool is_whole() const { return whole_; }
+
+  /// Goes on with another program. States match by key, or else by name; inputs and fields, by name. Numbers
+  /// convert, and the rest starts at its initial value, which is computed now. Outputs are absent until the
+  /// next tick. Call it before giving that tick's inputs: events that are waiting are dropped.
+  /// @throws Error if the initial values pass a limit or are cancelled. Nothing has changed then.
+  StateChanges change_program(std::shared_ptr<Program> program);
+  /// The same, with the tick, `dt` and values of another run in place of this one's.
+  StateChanges adopt(std::shared_ptr<Program> program, const CarriedRun& run);
+  /// Forgets all values and stands before tick 0. It makes a machine whole again.
+  void reset();
 
   /// A slot's leaves, borrowed until the next `step`, or null if its flag is 0 (an absent output).
   [[nodiscard]] const Word* read(const Slot& slot) const {
@@ -54,9 +112,24 @@ class Machine {
   }
 
  private:
+  friend class Keyframe;
+
+  /// A program and its memory.
+  struct Loaded {
+    std::shared_ptr<Program> program;
+    std::vector<Word> memory;
+    std::vector<const Layout*> layouts;
+  };
+
+  Loaded load(std::shared_ptr<Program> program);
+  void exchange(Loaded& other);
+  static void release_all(const Loaded& loaded);
   void start();
   void list_wanted_outputs();
   void clear(const Slot& slot);
+  void clear_ports();
+  Cancel cancel_state();
+  [[noreturn]] void give_up();
   [[noreturn]] void fail(std::string_view cause) const;
 
   std::shared_ptr<Program> program_;
@@ -64,11 +137,14 @@ class Machine {
   Workers workers_;
   std::vector<Word> memory_;
   std::vector<const Layout*> layouts_;
-  std::vector<const OutputSlot*> filled_;  ///< The outputs that are wanted, or were on the last tick.
-  std::vector<const InputSlot*> arrived_;  ///< The events of the coming tick.
+  std::vector<const OutputSlot*> filled_;  ///< The outputs that were computed on the last tick.
+  std::vector<const InputSlot*> given_;
+  std::set<std::string, std::less<>> unwanted_;
   Frame frame_;
   bool wishes_changed_ = true;
+  bool muted_ = false;
   bool started_ = false;
+  bool whole_ = true;
 };
 
 }  // namespace toco

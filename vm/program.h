@@ -39,6 +39,8 @@ struct StateSlot : Slot {
   bool local = false;
   /// Its initial leaves, if they are constants and every `Ref` is null. The machine sets these itself.
   std::optional<std::vector<Word>> initial;
+  int each_depth = 0;  ///< How many `each`es keep copies of it. Every one wraps its type in an array.
+  std::vector<Word> copy_initial;  ///< The leaves that such a copy starts with, if they are constants.
 };
 
 /// Where a program keeps work that is the same on every tick; laid out like a slot. It is not state.
@@ -62,6 +64,13 @@ struct ProgramInfo {
       sites;  ///< `file:line:column` and the name of each node that allocates, by number.
 };
 
+/// Whether the host wants the running code to give up.
+enum class Cancel : std::int32_t {
+  No,
+  Asked,
+  Obeyed,  ///< A loop has ended early, so the results mean nothing.
+};
+
 /// All that a program's code can reach. Generated code reads these fields by their offsets.
 struct Frame {
   Word* memory = nullptr;
@@ -71,7 +80,8 @@ struct Frame {
   const ProgramInfo* info = nullptr;
   std::int32_t tick = 0;
   float dt = 1.0F / 60;
-  std::int32_t site = -1;  ///< The node that is allocating, for the message if that fails.
+  std::int32_t site = -1;      ///< The node that is allocating, for the message if that fails.
+  Cancel cancel = Cancel::No;  ///< Any thread may use it, atomically.
 };
 
 /// A compiled program: the interpreter, JIT code or a built game. It holds no state of the run.
