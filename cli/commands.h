@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/compile.h"
@@ -13,9 +14,9 @@
 
 namespace toco::cli {
 
-/// The options of `toco run`; docs/command-line.md describes them.
+/// The options of `toco run` and `toco replay`; docs/command-line.md describes them.
 struct RunOptions {
-  std::filesystem::path file;
+  std::filesystem::path file;  ///< The program to run, or the recording to replay.
   bool headless = false;
   std::optional<std::int32_t> ticks;
   std::optional<std::filesystem::path> input;
@@ -23,12 +24,40 @@ struct RunOptions {
   bool hash = false;
   std::optional<std::filesystem::path> screenshot;
   std::optional<std::filesystem::path> profile;
+  std::optional<std::filesystem::path> save;
+  std::optional<std::filesystem::path> load;
+  std::optional<std::filesystem::path> record;
+  std::optional<bool> history;
+  std::optional<std::int32_t> at;
+  std::optional<std::filesystem::path> program;
+  CompileOptions compile;
+  MachineOptions machine;
+};
+
+/// The options of `toco test`; docs/testing.md describes them.
+struct TestOptions {
+  std::vector<std::filesystem::path> paths;
+  bool update = false;
+  bool picture = false;
+  std::optional<std::filesystem::path> junit;
+  std::string filter;
+  int tolerance = 8;
+  std::optional<std::filesystem::path> add;
+  std::optional<std::int32_t> from;
+  std::optional<std::int32_t> to;
+  std::string name;
   CompileOptions compile;
   MachineOptions machine;
 };
 
 /// Compiles a program and runs it, in a window or headless.
 int run_command(const RunOptions& options);
+
+/// Plays a recording, in a window or headless.
+int replay_command(const RunOptions& options);
+
+/// Runs the tests in files and folders. It fails if one of them does.
+int test_command(const TestOptions& options);
 
 /// Reports the errors and warnings of each program.
 int check_command(const std::vector<std::filesystem::path>& files);

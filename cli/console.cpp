@@ -32,8 +32,13 @@ void flush_results() {
 }
 
 void print_error(const Error& error) {
-  std::string message = dynamic_cast<const PlacedError*>(&error) != nullptr ? "" : "error: ";
-  for (std::string_view rest = error.what(); !rest.empty();) {
+  print_note(std::string(dynamic_cast<const PlacedError*>(&error) != nullptr ? "" : "error: ") +
+             error.what());
+}
+
+void print_note(std::string_view lines) {
+  std::string message;
+  for (std::string_view rest = lines; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     message += harmless(line) + '\n';
     rest.remove_prefix(std::min(line.size() + 1, rest.size()));

@@ -24,6 +24,9 @@ void flush_results();
 /// Prints an error, after any results that came before it.
 void print_error(const Error& error);
 
+/// Prints lines that are neither results nor the error that ends a command.
+void print_note(std::string_view lines);
+
 /// Prints errors and warnings, and gives the exit status that they call for.
 int print_diagnostics(const Project& project, const Diagnostics& diagnostics);
 

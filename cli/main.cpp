@@ -13,6 +13,7 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 #include "vm/near_name.h"
 
 namespace toco::cli {
@@ -26,6 +27,7 @@ constexpr int usage_status = 2;
 /// What the command line asks for. Each subcommand uses some of it.
 struct Arguments {
   RunOptions run;
+  TestOptions test;
   std::vector<fs::path> files;
   fs::path source;
   fs::path target;
@@ -80,11 +82,12 @@ void add_operand(CLI::App& command, const std::string& name, fs::path& target, c
       ->required();
 }
 
-void add_operands(CLI::App& command, std::vector<fs::path>& target, const std::string& help) {
+void add_operands(CLI::App& command, std::vector<fs::path>& target, const std::string& help,
+                  const std::string& name = "FILE") {
   const auto keep = [&target](const std::vector<std::string>& words) {
     target.assign(words.begin(), words.end());
   };
-  command.add_option_function<std::vector<std::string>>("FILE", keep, help)
+  command.add_option_function<std::vector<std::string>>(name, keep, help)
       ->type_name("")
       ->take_all()
       ->required();
@@ -113,33 +116,72 @@ void add_simd(CLI::App& command, CompileOptions& options) {
       "The vector instructions to use (default: native)");
 }
 
+/// The options of every command that runs a program.
+void add_machine_options(CLI::App& command, CompileOptions& compile, MachineOptions& machine) {
+  add_choice<Backend>(command, "--backend", compile.backend,
+                      {{"auto", Backend::Auto}, {"interp", Backend::Interpreter}, {"cpu", Backend::Cpu}},
+                      "How to run it; the results are the same (default: auto)");
+  add_count(command, "--threads", machine.threads, 1, max_threads,
+            "Share large arrays among N threads (default: one a processor)");
+  add_simd(command, compile);
+  command.add_flag_callback(
+      "--no-cache", [&compile] { compile.cache = false; },
+      "Neither read nor write the cache of machine code");
+  command
+      .add_option_function<std::string>(
+          "--memory-limit",
+          [&machine](const std::string& word) { machine.memory_limit = read_memory_size(word); },
+          fmt::format("The most that arrays and texts may take (default: {}G)", default_memory_limit >> 30))
+      ->type_name("SIZE");
+}
+
+/// The options that `run` and `replay` share.
+void add_play_options(CLI::App& command, RunOptions& options) {
+  command.add_flag("--headless", options.headless, "Run at full speed with no window, and print JSON lines");
+  add_choice<Print>(command, "--print", options.print,
+                    {{"all", Print::All}, {"last", Print::Last}, {"none", Print::None}},
+                    "Which ticks get a line (default: all, but none in a window)");
+  command.add_flag("--hash", options.hash, R"(Add a "#hash" of the state to each line)");
+  add_file(command, "--screenshot", options.screenshot, "F.png", "Save the last tick's picture");
+  add_file(command, "--save", options.save, "F", "Save a snapshot of the state after the last tick");
+  add_machine_options(command, options.compile, options.machine);
+}
+
 void add_run_options(CLI::App& run, RunOptions& options) {
   add_operand(run, "FILE", options.file, "A program (.toco) or project (.tocodb)");
-  run.add_flag("--headless", options.headless, "Run at full speed with no window, and print JSON lines");
   add_count(run, "--ticks", options.ticks, 0, max_ticks,
             "Stop after N ticks (headless default: to the last input line, or 1)");
   add_file(run, "--input", options.input, "F.jsonl",
            R"(Inputs, as lines like {"tick": 3, "jump": true}; - is standard input)");
-  add_choice<Print>(run, "--print", options.print,
-                    {{"all", Print::All}, {"last", Print::Last}, {"none", Print::None}},
-                    "Which ticks get a line (default: all, but none in a window)");
-  run.add_flag("--hash", options.hash, R"(Add a "#hash" of the state to each line)");
-  add_file(run, "--screenshot", options.screenshot, "F.png", "Save the last tick's picture");
+  add_file(run, "--load", options.load, "F", "Go on from a snapshot");
+  add_file(run, "--record", options.record, "F", "Write a recording for `toco replay`, as the run goes");
+  add_choice<bool>(run, "--history", options.history, {{"on", true}, {"off", false}},
+                   "Keep the past, for rewinding (default: on, but off when headless)");
   add_file(run, "--profile", options.profile, "F.json", "Save each kernel's time and each region's activity");
-  add_choice<Backend>(run, "--backend", options.compile.backend,
-                      {{"auto", Backend::Auto}, {"interp", Backend::Interpreter}, {"cpu", Backend::Cpu}},
-                      "How to run it; the results are the same (default: auto)");
-  add_count(run, "--threads", options.machine.threads, 1, max_threads,
-            "Share large arrays among N threads (default: one a processor)");
-  add_simd(run, options.compile);
-  run.add_flag_callback(
-      "--no-cache", [&options] { options.compile.cache = false; },
-      "Neither read nor write the cache of machine code");
-  run.add_option_function<std::string>(
-         "--memory-limit",
-         [&options](const std::string& word) { options.machine.memory_limit = read_memory_size(word); },
-         fmt::format("The most that arrays and texts may take (default: {}G)", default_memory_limit >> 30))
-      ->type_name("SIZE");
+  add_play_options(run, options);
+}
+
+void add_replay_options(CLI::App& replay, RunOptions& options) {
+  add_operand(replay, "RECORDING", options.file, "A file from `toco run --record`");
+  add_count(replay, "--at", options.at, 0, max_ticks - 1, "Print this tick alone; in a window, pause on it");
+  add_file(replay, "--program", options.program, "FILE", "Run the recorded inputs through this program");
+  add_play_options(replay, options);
+}
+
+void add_test_options(CLI::App& test, TestOptions& options) {
+  add_operands(test, options.paths, "Programs, projects, or folders of them", "PATH");
+  test.add_flag("--update", options.update, "Accept what the programs do now in recorded tests and pictures");
+  test.add_flag("--picture", options.picture, "Give each chosen test that has no golden picture one");
+  add_file(test, "--junit", options.junit, "F.xml", "Also write the results as JUnit XML");
+  test.add_option("--filter", options.filter, "Only the tests whose name holds this text")->type_name("TEXT");
+  add_count(test, "--tolerance", options.tolerance, 0, 255,
+            "How far a colour channel may be from the golden picture (default: 8)");
+  add_file(test, "--add", options.add, "RECORDING", "Make a test of the program from this recording");
+  add_count(test, "--from", options.from, 0, max_ticks - 1, "The first tick of that test");
+  add_count(test, "--to", options.to, 0, max_ticks - 1, "Its last tick");
+  test.add_option("--name", options.name, "Its name")->type_name("NAME");
+  for (const char* flag : {"--from", "--to", "--name"}) test.get_option(flag)->needs("--add");
+  add_machine_options(test, options.compile, options.machine);
 }
 
 /// Declares the subcommands. The one that is chosen sets `action`.
@@ -150,6 +192,12 @@ void add_commands(CLI::App& app, Arguments& given, std::function<int()>& action)
   add_run_options(
       add("run", "Run a program, in a window or headless", [&] { return run_command(given.run); }),
       given.run);
+  add_replay_options(
+      add("replay", "Play a recording, in a window or headless", [&] { return replay_command(given.run); }),
+      given.run);
+  add_test_options(
+      add("test", "Run the tests in files and folders", [&] { return test_command(given.test); }),
+      given.test);
 
   CLI::App& check =
       add("check", "Report a program's errors and warnings", [&] { return check_command(given.files); });
@@ -273,5 +321,6 @@ int run(int argc, char** argv) {
 int main(int argc, char** argv) {
   const int status = toco::cli::run(argc, argv);
   std::fflush(nullptr);
+  toco::cli::die_if_interrupted();
   std::quick_exit(status);  // LLVM may be at work on another thread, so its globals must stay.
 }

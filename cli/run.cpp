@@ -1,25 +1,29 @@
-#include <fmt/core.h>
-
+#include <algorithm>
 #include <string>
 
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/playing.h"
+#include "cli/reloader.h"
+#include "cli/testing/spans.h"
+#include "compiler/graph/project_file.h"
 #include "compiler/text/load.h"
-#include "runtime/player.h"
+#include "vm/store/snapshot.h"
 #include "vm/text_file.h"
 
 namespace toco::cli {
 namespace {
 
-/// Null if the program is faulty.
-std::shared_ptr<Program> build_program(const RunOptions& options) {
+/// Its program is null if that is faulty.
+Build build_program(const RunOptions& options) {
   Diagnostics diagnostics;
   const Project project = load_project(options.file, diagnostics);
-  std::shared_ptr<Program> program = options.profile
-                                         ? compile_with_probes(project, options.compile.simd, diagnostics)
-                                         : compile(project, options.compile, diagnostics);
+  Build build{destroyed_in_background(options.profile
+                                          ? compile_with_probes(project, options.compile.simd, diagnostics)
+                                          : compile(project, options.compile, diagnostics))};
   print_diagnostics(project, diagnostics);
-  return program;
+  if (build.program && (options.record || !options.headless)) build.source = program_value(project);
+  return build;
 }
 
 InputScript read_script(const RunOptions& options, Machine& machine) {
@@ -28,49 +32,45 @@ InputScript read_script(const RunOptions& options, Machine& machine) {
   return {read_file(*options.input), options.input->string(), machine};
 }
 
-void check_folder(const std::filesystem::path& file) {
-  std::error_code ignored;
-  if (file.has_parent_path() && !std::filesystem::is_directory(file.parent_path(), ignored)) {
-    throw Error(fmt::format("cannot write '{}': there is no folder '{}'", file.string(),
-                            file.parent_path().string()));
+void run_without_window(const RunOptions& options, Session& session, InputScript& script) {
+  Machine& machine = session.machine();
+  const std::int32_t scripted = std::max(script.last_tick().value_or(0) - machine.tick(), 0) + 1;
+  const std::int32_t ticks = std::min(options.ticks.value_or(scripted), max_ticks - machine.tick());
+  if (options.record || session.history() != nullptr) {
+    const Session::Feed feed = [&](bool /*jumped*/) { script.feed(machine); };
+    play_headless(options, session, ticks, [&] { session.step(feed); });
+    return;
   }
-}
-
-/// Finds what would stop the screenshot before the run, which may be long.
-void check_screenshot(const std::filesystem::path& picture, const Machine& machine) {
-  if (machine.find_output("screen") == nullptr) {
-    throw Error("--screenshot needs a picture, but the program has no `out screen`; std.draw makes one");
-  }
-  check_folder(picture);
-}
-
-void run_without_window(const RunOptions& options, Machine& machine, InputScript& script) {
-  const HeadlessOptions headless{.ticks = options.ticks.value_or(script.last_tick().value_or(0) + 1),
-                                 .print = options.print.value_or(Print::All),
-                                 .hash = options.hash,
-                                 .last_screen = options.screenshot.has_value()};
-  run_headless(machine, script, headless, print_result);
+  // With nothing to keep in step, the machine's own loop is quicker.
+  run_headless(machine, script,
+               {.ticks = ticks,
+                .print = options.print.value_or(Print::All),
+                .hash = options.hash,
+                .last_screen = options.screenshot.has_value()},
+               print_result);
   if (options.screenshot) save_screenshot(machine, *options.screenshot);
 }
 
-void run_in_window(const RunOptions& options, Machine& machine, InputScript& script) {
-  const Print print = options.print.value_or(options.hash ? Print::All : Print::None);
-  for (const OutputSlot& output : machine.info().outputs) {
-    if (is_printed(output)) machine.want(output, print != Print::None);
-  }
-  TickPrinter printer(machine, options.hash);
-  PlayOptions play_options{.title = options.file.stem().string(),
-                           .ticks = options.ticks,
-                           .screenshot = options.screenshot,
-                           .before_tick = [&] { script.feed(machine); }};
-  if (print == Print::All) {
-    play_options.after_tick = [&] {
-      print_result(printer.line());
-      flush_results();
+void run_in_window(const RunOptions& options, Session& session, InputScript& script) {
+  Machine& machine = session.machine();
+  TransportOptions transport{.ticks = options.ticks, .before_tick = [&] { script.feed(machine); }};
+  transport.save_test = [&](const Take& span) {
+    return suite::add_recorded_test(span, machine.dt(), options.file, {options.compile, options.machine});
+  };
+  // A profile is of one program, and a pipe can be read only once.
+  std::optional<Reloader> reloader;
+  if (!options.profile && std::filesystem::is_regular_file(options.file)) {
+    reloader.emplace(options.file, options.compile, session.build(),
+                     [&machine, undo = session.history() != nullptr] {
+                       if (undo) machine.cancel();
+                     });
+    transport.next_edit = [&] {
+      std::optional<Edit> edit = reloader->take();
+      if (edit && !edit->errors.empty()) print_note(edit->errors);
+      return edit;
     };
   }
-  play(machine, play_options);
-  if (print == Print::Last && machine.tick() > 0) print_result(printer.line());
+  play_in_window(options, session, {.transport = std::move(transport)});
 }
 
 }  // namespace
@@ -79,23 +79,26 @@ int run_command(const RunOptions& options) {
   if (options.profile && options.compile.backend == Backend::Interpreter) {
     throw Error("--profile measures compiled code; leave out --backend interp");
   }
-  // Never destroyed, because that would wait for optimised code that is still being made.
-  static const std::shared_ptr<Program> program = build_program(options);
-  if (program == nullptr) return 1;
-  Machine machine(program, options.machine);
+  const Build build = build_program(options);
+  if (build.program == nullptr) return 1;
+  Machine machine(build.program, options.machine);
   InputScript script = read_script(options, machine);
-  if (options.screenshot) check_screenshot(*options.screenshot, machine);
-  if (options.profile) check_folder(*options.profile);
-  try {
-    (options.headless ? run_without_window : run_in_window)(options, machine, script);
-  } catch (const OutputClosed&) {
-    if (!options.screenshot && !options.profile) throw;
-    throw Error(fmt::format("standard output was closed before the {} was taken; add --print none",
-                            options.screenshot ? "screenshot" : "profile"));
+  if (options.screenshot && machine.find_output("screen") == nullptr) {
+    throw Error("--screenshot needs a picture, but the program has no `out screen`; std.draw makes one");
   }
-  if (options.profile)
-    replace_file(*options.profile, dynamic_cast<const ProfiledProgram&>(*program).report());
-  return 0;
+  check_outputs(options);
+  if (options.load) {
+    for (const StateChange& change : store::load_snapshot(machine, *options.load))
+      print_note((change.kind == StateChange::Kind::Reset ? "warning: " : "note: ") + change.message);
+  }
+
+  Session session(machine, build.source, options.load.has_value(),
+                  {.history = options.history.value_or(!options.headless), .record = options.record});
+  return play_and_finish(options, session, [&] {
+    (options.headless ? run_without_window : run_in_window)(options, session, script);
+    if (options.profile)
+      replace_file(*options.profile, dynamic_cast<const ProfiledProgram&>(*build.program).report());
+  });
 }
 
 }  // namespace toco::cli

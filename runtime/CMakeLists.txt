@@ -5,8 +5,8 @@ pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2 harfbuzz>=4.0)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 find_program(TOCO_GLSLANG NAMES glslang glslangValidator REQUIRED)
 
-toco_library(toco_runtime . draw input vulkan)
-target_link_libraries(toco_runtime PUBLIC toco_vm Vulkan::Vulkan PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB)
+toco_library(toco_runtime . draw input overlay vulkan)
+target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB)
 
 # Each shader becomes a list of SPIR-V words to #include.
 foreach(shader quad.vert quad.frag)

@@ -21,31 +21,68 @@ Game::Game(Machine& machine, Hook before_tick, Hook after_tick)
     : machine_(&machine),
       before_tick_(std::move(before_tick)),
       after_tick_(std::move(after_tick)),
-      ports_(machine),
-      screen_(machine.find_output("screen")) {
-  if (screen_ != nullptr) {
-    reader_.emplace(*screen_->type);
-  } else {
-    picture_ = no_screen_notice();
+      ports_(machine) {
+  follow_program();
+}
+
+void Game::check_screen(const ProgramInfo& program) {
+  for (const OutputSlot& output : program.outputs) {
+    if (output.name == "screen") static_cast<void>(ScreenPort(*output.type));
   }
 }
 
-void Game::run(std::int64_t ticks, PixelSize target, bool draw) {
+void Game::run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& stepper) {
   for (std::int64_t left = ticks; left > 0; --left) {
     const bool wanted = screen_was_absent_ || (draw && left == 1);
-    if (reader_) machine_->want(*screen_, wanted);
-    ports_.feed(input_.next_tick(), Viewport(picture_.canvas, target));
-    if (before_tick_) before_tick_();
-    machine_->step();
-    if (reader_ && wanted) {
-      if (const Word* commands = machine_->read(*screen_)) {
-        reader_->read(as_array(*commands), picture_);
-      } else {
-        screen_was_absent_ = true;
-      }
+    const auto feed = [&](bool jumped) {
+      want_screen(wanted);
+      if (jumped) ports_.forget();
+      ports_.feed(input_.next_tick(), Viewport(picture_.canvas, target));
+      if (before_tick_) before_tick_();
+    };
+    want_screen(wanted);
+    if (stepper) {
+      stepper(feed);
+    } else {
+      feed(false);
+      machine_->step();
     }
+    if (wanted && !read_screen()) screen_was_absent_ = true;
     if (after_tick_) after_tick_();
   }
+}
+
+void Game::revisit(const Hook& move) {
+  want_screen(true);
+  move();
+  read_screen();
+}
+
+void Game::follow_program() {
+  if (program_ == machine_->program()) return;
+  const OutputSlot* screen = machine_->find_output("screen");
+  if (screen != nullptr) {
+    reader_ = ScreenPort(*screen->type);
+    if (screen_ == nullptr) picture_ = {};
+  } else {
+    picture_ = no_screen_notice();
+  }
+  screen_ = screen;
+  program_ = machine_->program();
+}
+
+void Game::want_screen(bool wanted) {
+  follow_program();
+  if (screen_ != nullptr) machine_->want(*screen_, wanted);
+}
+
+/// False if `screen` is absent.
+bool Game::read_screen() {
+  follow_program();
+  if (screen_ == nullptr || !reader_) return true;
+  const Word* commands = machine_->read(*screen_);
+  if (commands != nullptr) reader_->read(as_array(*commands), picture_);
+  return commands != nullptr;
 }
 
 }  // namespace toco

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 
 #include "runtime/draw/picture.h"
@@ -13,32 +14,46 @@
 namespace toco {
 
 /// A machine joined to input events and to a picture. It needs no window, clock or Vulkan, so it can be shown
-/// in a window of its own or in a texture.
+/// in a window of its own or in a texture. It follows the machine from one program to another.
 class Game {
  public:
   using Hook = std::function<void()>;
+  /// Runs one new tick. It is given a function that sets the inputs, as `Session::step` is.
+  using Stepper = std::function<void(const std::function<void(bool jumped)>&)>;
 
   /// `machine` must outlive the game. The hooks, which may be empty, run just before and after each `step`.
   /// @throws Error if `screen` has the wrong type.
   explicit Game(Machine& machine, Hook before_tick = {}, Hook after_tick = {});
+
+  /// @throws Error if the program has a `screen` that cannot be drawn.
+  static void check_screen(const ProgramInfo& program);
 
   /// Where the host puts its events. Positions are in the pixels of `run`'s `target`.
   InputQueue& input() { return input_; }
 
   /// Runs one frame's ticks. Only the last computes `screen`, and only if `draw` is set. But once `screen`
   /// has been absent every tick computes it, since any of them may give the picture that stays.
-  void run(std::int64_t ticks, PixelSize target, bool draw);
+  /// Without `stepper`, it steps the machine itself.
+  void run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& stepper = {});
+
+  /// Takes the picture of the past tick that `move` puts the machine after. No hook runs.
+  void revisit(const Hook& move);
 
   /// The last `screen` that was present; a notice if the program has no such output.
   [[nodiscard]] const Picture& picture() const { return picture_; }
 
  private:
+  void follow_program();
+  void want_screen(bool wanted);
+  bool read_screen();
+
   Machine* machine_;
   Hook before_tick_;
   Hook after_tick_;
   InputQueue input_;
   InputPorts ports_;
-  const OutputSlot* screen_;
+  std::shared_ptr<Program> program_;  ///< The one that `screen_` is of.
+  const OutputSlot* screen_ = nullptr;
   std::optional<ScreenPort> reader_;
   Picture picture_;
   bool screen_was_absent_ = false;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <chrono>
-#include <limits>
 #include <thread>
+#include <utility>
 
 #include "runtime/draw/painter.h"
 #include "runtime/draw/png.h"
 #include "runtime/draw/viewport.h"
-#include "runtime/game.h"
+#include "runtime/time_controls.h"
 #include "runtime/time_step.h"
 #include "runtime/vulkan/offscreen.h"
 #include "runtime/vulkan/presenter.h"
@@ -33,9 +33,12 @@ const OutputSlot& screen_for_screenshot(const Machine& machine) {
 
 }  // namespace
 
-void play(Machine& machine, const PlayOptions& options) {
+void play(Session& session, const PlayOptions& options) {
+  const Machine& machine = session.machine();
   if (options.screenshot) screen_for_screenshot(machine);
-  Game game(machine, options.before_tick, options.after_tick);
+  Transport transport(session, options.transport);
+  TimeControls controls(transport);
+  Game& game = transport.game();
   Window window(options.title);
   const vulkan::Instance instance(window.vulkan_extensions());
   const auto surface = window.create_surface(instance.get());
@@ -43,30 +46,33 @@ void play(Machine& machine, const PlayOptions& options) {
   vulkan::Presenter presenter(device, surface.get());
   Painter painter;
 
-  std::int64_t ticks_left = options.ticks.value_or(std::numeric_limits<std::int64_t>::max());
-  const auto run = [&](std::int64_t due, bool draw) {
-    const std::int64_t ticks = std::clamp<std::int64_t>(ticks_left, 0, due);
-    game.run(ticks, window.pixels(), draw);
-    ticks_left -= ticks;
-  };
-
   // The first picture gives the window its proportions.
-  run(1, true);
+  transport.advance(1, window.pixels(), true);
+  if (options.paused) transport.set_mode(Transport::Mode::Paused);
   window.show(natural_size(game.picture().canvas));
 
   TimeStep time_step(TimeStep::Seconds(machine.dt()));
   Clock::time_point last = Clock::now();
-  while (ticks_left > 0 && !window.closed()) {
+  const auto interrupted = [&] { return options.interrupted && options.interrupted(); };
+  while (!transport.finished() && !window.closed() && !interrupted()) {
     // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
     std::this_thread::sleep_for(std::min(time_step.until_next_tick(), longest_sleep) - (Clock::now() - last));
-    window.poll(game.input());
-    const Clock::time_point now = Clock::now();
-    run(time_step.advance(now - last), window.visible() || options.screenshot.has_value());
-    last = now;
+    try {
+      window.poll(game.input(), controls);
+      controls.follow_pointer();
+      const Clock::time_point now = Clock::now();
+      const TimeStep::Seconds elapsed = now - std::exchange(last, now);
+      transport.notices().pass(elapsed);
+      transport.advance(time_step.advance(elapsed), window.pixels(),
+                        window.visible() || options.screenshot.has_value());
+    } catch (const Cancelled&) {
+      if (!machine.is_whole() && (session.history() == nullptr || interrupted())) throw;
+      if (!machine.is_whole()) session.seek(machine.tick());
+    }
 
     if (!window.visible()) continue;
     const PixelSize size = presenter.prepare(window.pixels());
-    if (!size.empty()) presenter.present(painter.paint(game.picture(), size));
+    if (!size.empty()) presenter.present(painter.paint(game.picture(), size, controls.draw(size)));
   }
 
   if (options.screenshot) {

@@ -3,31 +3,31 @@
 // called.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 
+#include "runtime/transport.h"
 #include "vm/machine.h"
 
 namespace toco {
 
 struct PlayOptions {
   std::string title = "Toco";
-  /// Stops after this many ticks; without it, when the window is closed.
-  std::optional<std::int64_t> ticks;
-  /// Where to save the last picture, as a PNG of the window's size.
+  /// Where to save the last picture, as a PNG of the window's size and without the timeline.
   std::optional<std::filesystem::path> screenshot;
-  /// Called before each `step`, after the devices have set their ports, so what it sets wins. May be empty.
-  std::function<void()> before_tick;
-  /// Called after each `step`. May be empty.
-  std::function<void()> after_tick;
+  /// Pauses after the first tick. It needs history.
+  bool paused = false;
+  /// Asked on each frame; true ends the run as closing the window does. May be empty.
+  std::function<bool()> interrupted;
+  TransportOptions transport;
 };
 
-/// Runs the machine in a window, a tick every `machine.dt()` seconds. It decides when `screen` is wanted.
+/// Runs the session in a window, a tick every `dt` seconds. It decides when `screen` is wanted. With history,
+/// a tick that is cancelled is tried again, unless the run is `interrupted`.
 /// @throws Error with advice if there is no display or Vulkan driver, or if `screen` has the wrong type.
-void play(Machine& machine, const PlayOptions& options);
+void play(Session& session, const PlayOptions& options);
 
 /// Draws the `screen` of the machine's last tick, which must have been wanted, into a PNG file.
 /// It needs a Vulkan driver but no display.

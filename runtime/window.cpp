@@ -95,8 +95,29 @@ void Window::show(PixelSize size) {
   SDL_ShowWindow(window_.get());
 }
 
-void Window::poll(InputQueue& input) {
-  for (SDL_Event event; SDL_PollEvent(&event) != 0;) handle(event, input);
+void Window::poll(InputQueue& input, WindowListener& listener) {
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    if (!offer(event, listener)) handle(event, input);
+  }
+}
+
+bool Window::offer(const SDL_Event& event, WindowListener& listener) {
+  if (event.type == SDL_KEYDOWN) {
+    const SDL_Keysym& key = event.key.keysym;
+    return key.scancode >= SDL_SCANCODE_F1 && key.scancode <= SDL_SCANCODE_F12 &&
+           (key.mod & (KMOD_CTRL | KMOD_ALT)) == 0 &&
+           listener.function_key(key.scancode - SDL_SCANCODE_F1 + 1, (key.mod & KMOD_SHIFT) != 0,
+                                 event.key.repeat != 0);
+  }
+  if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
+    dragging_ = listener.press(to_pixels(event.button.x, event.button.y));
+    return dragging_;
+  }
+  if (event.type == SDL_MOUSEMOTION && dragging_) {
+    dragging_ = (event.motion.state & SDL_BUTTON_LMASK) != 0;
+    if (dragging_) listener.drag(to_pixels(event.motion.x, event.motion.y));
+  }
+  return false;
 }
 
 void Window::handle(const SDL_Event& event, InputQueue& input) {

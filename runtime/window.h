@@ -13,6 +13,21 @@ union SDL_Event;
 
 namespace toco {
 
+/// Has the first pick of a window's events. What it takes, the game does not see.
+class WindowListener {
+ public:
+  WindowListener() = default;
+  WindowListener(const WindowListener&) = delete;
+  WindowListener& operator=(const WindowListener&) = delete;
+  virtual ~WindowListener() = default;
+
+  /// F1 to F12 went down or repeats, with neither Ctrl nor Alt. True takes it.
+  virtual bool function_key(int number, bool shift, bool repeat) = 0;
+  /// The left button went down. True takes it, and then `drag` is called for each move until it comes up.
+  virtual bool press(Vec2 pixel) = 0;
+  virtual void drag(Vec2 pixel) = 0;
+};
+
 /// A resizable SDL window that Vulkan can draw into. Alt+Enter switches it to full screen and back.
 class Window {
  public:
@@ -27,7 +42,7 @@ class Window {
   void show(PixelSize size);
 
   /// Handles the events that have arrived, and passes on those of the keyboard and mouse.
-  void poll(InputQueue& input);
+  void poll(InputQueue& input, WindowListener& listener);
 
   /// Its size in real pixels, which on a HiDPI display are more than the desktop's points. Never empty.
   [[nodiscard]] PixelSize pixels() const;
@@ -46,6 +61,7 @@ class Window {
     void operator()(SDL_Window* window) const;
   };
 
+  bool offer(const SDL_Event& event, WindowListener& listener);
   void handle(const SDL_Event& event, InputQueue& input);
   void toggle_full_screen();
   [[nodiscard]] Vec2 to_pixels(int x, int y) const;
@@ -53,6 +69,7 @@ class Window {
   Video video_;
   std::unique_ptr<SDL_Window, Destroy> window_;
   bool closed_ = false;
+  bool dragging_ = false;
 };
 
 }  // namespace toco

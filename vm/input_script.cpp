@@ -88,6 +88,7 @@ std::optional<std::int32_t> InputScript::last_tick() const {
 }
 
 void InputScript::feed(Machine& machine) {
+  while (fed_ > 0 && lines_[fed_ - 1].tick >= machine.tick()) --fed_;  // The run was rewound.
   for (; fed_ < lines_.size() && lines_[fed_].tick <= machine.tick(); ++fed_) {
     const Line& line = lines_[fed_];
     if (line.tick < machine.tick()) continue;

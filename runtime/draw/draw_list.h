@@ -32,9 +32,10 @@ struct Quad {
 struct DrawList {
   PixelSize size;
   Rgba background = 0;
-  Vec2 clip_origin;  ///< With `clip_size`, the canvas: nothing is drawn outside it.
+  Vec2 clip_origin;  ///< With `clip_size`, the canvas: only the overlay is drawn outside it.
   PixelSize clip_size;
-  std::vector<Quad> quads;  ///< From back to front.
+  std::vector<Quad> quads;        ///< From back to front.
+  std::size_t overlay_quads = 0;  ///< How many of the last quads may lie anywhere on the target.
   /// The texels of images (one `Rgba` to a word) and of glyphs (four coverages to a word), row by row.
   std::vector<std::uint32_t> words;
 };

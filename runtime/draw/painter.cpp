@@ -4,8 +4,6 @@
 #include <cmath>
 #include <optional>
 
-#include "runtime/draw/viewport.h"
-
 namespace toco {
 namespace {
 
@@ -87,7 +85,7 @@ std::optional<Quad> image_quad(const Picture::Command& command, const Picture::I
 
 }  // namespace
 
-const DrawList& Painter::paint(const Picture& picture, PixelSize size) {
+const DrawList& Painter::paint(const Picture& picture, PixelSize size, const Picture& overlay) {
   const Viewport viewport(picture.canvas, size);
   list_.size = size;
   list_.background = picture.background;
@@ -96,7 +94,15 @@ const DrawList& Painter::paint(const Picture& picture, PixelSize size) {
   list_.quads.clear();
   list_.words = picture.pixels;
   typesetter_.start_list();
+  add(picture, viewport);
+  const std::size_t clipped = list_.quads.size();
+  add(overlay, Viewport({static_cast<double>(size.width), static_cast<double>(size.height)}, size));
+  list_.overlay_quads = list_.quads.size() - clipped;
+  return list_;
+}
 
+void Painter::add(const Picture& picture, const Viewport& viewport) {
+  const PixelSize size = list_.size;
   for (const Picture::Command& original : picture.commands) {
     if ((original.color & 0xffU) == 0) continue;
     const Picture::Command command = in_pixels(original, viewport);
@@ -111,7 +117,6 @@ const DrawList& Painter::paint(const Picture& picture, PixelSize size) {
     }
     if (quad) list_.quads.push_back(*quad);
   }
-  return list_;
 }
 
 }  // namespace toco

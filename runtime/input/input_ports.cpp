@@ -39,11 +39,21 @@ Word float_word(double value) {
 
 }  // namespace
 
-InputPorts::InputPorts(Machine& machine)
-    : machine_(&machine),
-      keys_(find_port(machine, "input.keys", holds_keys)),
-      pointers_(find_port(machine, "input.pointers", holds_vectors)),
-      wheels_(find_port(machine, "input.wheels", holds_vectors)) {
+InputPorts::InputPorts(Machine& machine) : machine_(&machine) { find_ports(); }
+
+void InputPorts::forget() {
+  held_.reset();
+  pointer_.reset();
+}
+
+void InputPorts::find_ports() {
+  program_ = machine_->program();
+  keys_ = find_port(*machine_, "input.keys", holds_keys);
+  pointers_ = find_port(*machine_, "input.pointers", holds_vectors);
+  wheels_ = find_port(*machine_, "input.wheels", holds_vectors);
+  cases_.clear();
+  if (keys_ == nullptr) held_.emplace();
+  if (pointers_ == nullptr) pointer_.reset();
   if (keys_ == nullptr) return;
   const std::vector<Field>& cases = keys_->type->item->item->fields;
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -52,9 +62,10 @@ InputPorts::InputPorts(Machine& machine)
 }
 
 void InputPorts::feed(const Controls& controls, const Viewport& viewport) {
+  if (program_ != machine_->program()) find_ports();
   if (keys_ != nullptr && controls.held != held_) {
     held_ = controls.held;
-    set_keys(held_);
+    set_keys(controls.held);
   }
   if (pointers_ != nullptr && controls.pointer) {
     const Vec2 pointer = viewport.to_canvas(*controls.pointer);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 
@@ -22,16 +23,22 @@ class InputPorts {
   /// Sets only the ports whose devices changed, so values from an input file hold until then.
   void feed(const Controls& controls, const Viewport& viewport);
 
+  /// Makes the next `feed` set the keys and the pointer, changed or not: the machine holds those of another
+  /// time.
+  void forget();
+
  private:
+  void find_ports();
   void set_keys(const std::set<Key>& held);
   void set_vector(const InputSlot& port, Vec2 value);
 
   Machine* machine_;
-  const InputSlot* keys_;
-  const InputSlot* pointers_;
-  const InputSlot* wheels_;
+  std::shared_ptr<Program> program_;  ///< The one that the ports are of.
+  const InputSlot* keys_ = nullptr;
+  const InputSlot* pointers_ = nullptr;
+  const InputSlot* wheels_ = nullptr;
   std::map<Key, Word> cases_;
-  std::set<Key> held_;
+  std::optional<std::set<Key>> held_ = std::set<Key>();
   std::optional<Vec2> pointer_;
 };
 

@@ -170,7 +170,12 @@ void Renderer::record(VkCommandBuffer commands, VkFramebuffer target, const Draw
     vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, &set_, 0,
                             nullptr);
     vkCmdBindVertexBuffers(commands, 0, 1, &quads, &start);
-    vkCmdDraw(commands, 4, static_cast<std::uint32_t>(list.quads.size()), 0, 0);
+    const auto clipped = static_cast<std::uint32_t>(list.quads.size() - list.overlay_quads);
+    vkCmdDraw(commands, 4, clipped, 0, 0);
+    if (list.overlay_quads > 0) {
+      vkCmdSetScissor(commands, 0, 1, &pass.renderArea);
+      vkCmdDraw(commands, 4, static_cast<std::uint32_t>(list.overlay_quads), 0, clipped);
+    }
   }
   vkCmdEndRenderPass(commands);
 }

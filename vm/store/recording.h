@@ -4,16 +4,21 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "vm/store/value.h"
 
 namespace toco {
 
+/// What the files that Toco names itself end in. A recording may have any name.
+inline constexpr std::string_view recording_extension = ".tocorec";
+
 /// Something that reached the run just before a tick.
 struct RecordedEvent {
   enum class Kind : std::uint8_t {
-    Input,    ///< The input `port` got `value`, which is typed and named as in a snapshot.
+    Input,    ///< The input `port` got `value`, as `store::to_value` gives it.
+    Port,     ///< The values of `port` that follow in this take have the type `value`.
     Program,  ///< The run changed to the program `value`, and kept its state.
   };
 
@@ -43,10 +48,11 @@ struct Recording {
 /// @throws Error, naming the file and the cause, if it is missing, cut short, altered, foreign or newer.
 Recording read_recording(const std::filesystem::path& file);
 
-/// A take as a value, for keeping it in a file of another kind.
-store::Value to_value(const Take& take);
+/// Creates or replaces the file.
+/// @throws Error, and an older file is then whole.
+void write_recording(const std::filesystem::path& file, const Recording& recording);
 
-/// @throws store::Damaged
-Take take_of(const store::Value& value);
+/// One block of a recording's file. A take without a program goes on with the one before it.
+store::Value recording_block(const Recording& part);
 
 }  // namespace toco

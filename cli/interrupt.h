@@ -1,0 +1,23 @@
+#pragma once
+
+#include "vm/machine.h"
+
+namespace toco::cli {
+
+/// While one exists, Ctrl+C and SIGTERM cancel the machine in place of ending the process, so that files can
+/// be finished. A second signal, a second or more after the first, ends the process at once.
+class Interruptible {
+ public:
+  explicit Interruptible(Machine& machine);
+  ~Interruptible();
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+};
+
+/// Whether such a signal has come.
+bool interrupted();
+
+/// If one has, ends the process by it, which tells a shell to stop the script too.
+void die_if_interrupted();
+
+}  // namespace toco::cli

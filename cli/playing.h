@@ -1,0 +1,27 @@
+// What `toco run` and `toco replay` share.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "cli/commands.h"
+#include "runtime/player.h"
+
+namespace toco::cli {
+
+/// Finds what would stop the files of the options from being written, before a run that may be long.
+/// @throws Error
+void check_outputs(const RunOptions& options);
+
+/// Calls `step` for each of the ticks, prints their lines, and takes the screenshot.
+void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
+                   const std::function<void()>& step);
+
+/// Plays in a window, and prints the lines of new ticks.
+void play_in_window(const RunOptions& options, Session& session, PlayOptions play_options);
+
+/// Calls `play`, which Ctrl+C may stop, and then saves the snapshot and finishes the recording. Gives the
+/// exit status.
+int play_and_finish(const RunOptions& options, Session& session, const std::function<void()>& play);
+
+}  // namespace toco::cli

@@ -1,0 +1,191 @@
+#include "cli/reloader.h"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "compiler/graph/project_file.h"
+#include "compiler/graph/report.h"
+#include "compiler/text/load.h"
+
+namespace toco::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr auto poll_period = 10ms;
+/// An editor in the middle of saving leaves a file missing, empty or cut short. So a program that has errors,
+/// or an empty file, counts only once the files have stayed as they are for this long.
+constexpr auto doubt_errors = 150ms;
+constexpr auto doubt_empty_file = 2s;
+constexpr auto stuck_after = 2s;
+
+/// What tells one version of a file from the next.
+struct Stamp {
+  bool empty = false;
+  std::array<std::int64_t, 7> marks{};  ///< Zero if there is no such file.
+  friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+using Stamps = std::map<fs::path, Stamp>;
+
+Stamp stamp_of(const fs::path& file) {
+  struct stat status{};
+  if (::stat(file.c_str(), &status) != 0) return {};
+  return {status.st_size == 0,
+          {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino), status.st_size,
+           status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}};
+}
+
+/// The files of a text project's modules, with those that a `use` names in vain.
+std::vector<fs::path> module_files(const Project& project) {
+  std::vector<fs::path> files;
+  for (const Module& module : project.modules) {
+    if (module.standard) continue;
+    files.emplace_back(module.path);
+    for (const graph::NodeIndex item : module.graph[graph::Graph::root].members) {
+      const graph::Node& node = module.graph[item];
+      if (node.kind == graph::NodeKind::Use && node.flag)
+        files.push_back(fs::path(module.path).parent_path() / node.text);
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> program) {
+  Program* pointer = program.get();
+  if (pointer == nullptr) return nullptr;
+  return {pointer, [program = std::move(program)](Program* /*same*/) mutable {
+            try {
+              std::thread([last = std::move(program)] {}).detach();
+            } catch (const std::system_error&) {
+              program.reset();
+            }
+          }};
+}
+
+class Reloader::Watch {
+ public:
+  Watch(fs::path file, const CompileOptions& options, Build running, std::function<void()> stuck)
+      : file_(std::move(file)), options_(options), good_(std::move(running)), stuck_(std::move(stuck)) {}
+
+  void run() {
+    // The first pass finds the modules, and any edit that was saved while the program was starting.
+    stamps_[file_] = {};
+    while (!stopped_) {
+      std::this_thread::sleep_for(poll_period);
+      if (changed()) rebuild();
+      const std::scoped_lock lock(mutex_);
+      if (!stopped_ && ready_ && ready_->build.program && Clock::now() - ready_since_ > stuck_after) {
+        ready_since_ = Clock::now();
+        stuck_();
+      }
+    }
+  }
+
+  void stop() {
+    const std::scoped_lock lock(mutex_);
+    stopped_ = true;
+  }
+
+  std::optional<Edit> take() {
+    const std::scoped_lock lock(mutex_);
+    return std::exchange(ready_, std::nullopt);
+  }
+
+ private:
+  [[nodiscard]] bool changed() const {
+    return std::ranges::any_of(stamps_, [](const auto& file) { return stamp_of(file.first) != file.second; });
+  }
+
+  [[nodiscard]] bool changes_within(Clock::duration time) const {
+    for (const Clock::time_point end = Clock::now() + time; !changed();
+         std::this_thread::sleep_for(poll_period)) {
+      if (Clock::now() >= end) return false;
+    }
+    return true;
+  }
+
+  void rebuild() {
+    bool emptied = false;
+    for (auto& [file, stamp] : stamps_) {
+      const Stamp before = std::exchange(stamp, stamp_of(file));
+      emptied = emptied || (stamp.empty && !before.empty);
+    }
+    if (emptied && changes_within(doubt_empty_file)) return;
+
+    Edit edit;
+    try {
+      edit = build();
+    } catch (const std::exception& error) {
+      edit.errors = fmt::format("error: {}\n", harmless(error.what()));
+    }
+    const bool good = edit.build.program != nullptr;
+    if (changes_within(good ? 0ms : doubt_errors)) return;
+    if (edit.build.program == good_.program && !showing_errors_) return;
+    if (good) good_ = edit.build;
+    showing_errors_ = !good;
+    const std::scoped_lock lock(mutex_);
+    ready_ = std::move(edit);
+    ready_since_ = Clock::now();
+  }
+
+  Edit build() {
+    Diagnostics diagnostics;
+    const Project project = load_project(file_, diagnostics);
+    if (!is_project_file(file_)) watch(module_files(project), has_errors(diagnostics));
+    if (changed()) return {};
+    Build build;
+    if (!has_errors(diagnostics)) {
+      build.source = program_value(project);
+      if (build.source == good_.source) return {good_};
+    }
+    build.program = destroyed_in_background(compile(project, options_, diagnostics));
+    return {std::move(build), diagnostics.empty() ? "" : render(project, diagnostics)};
+  }
+
+  /// A file that is new here has been read before it was stamped, so it gets a stamp that asks for another
+  /// pass. The old ones stay while `incomplete`, since an error can hide a `use`.
+  void watch(const std::vector<fs::path>& files, bool incomplete) {
+    Stamps stamps = incomplete ? stamps_ : Stamps{*stamps_.find(file_)};
+    for (const fs::path& file : files) {
+      const auto known = stamps_.find(file);
+      stamps[file] = known != stamps_.end() ? known->second : Stamp{.empty = true};
+    }
+    stamps_ = std::move(stamps);
+  }
+
+  fs::path file_;
+  CompileOptions options_;
+  Build good_;
+  std::function<void()> stuck_;
+  Stamps stamps_;
+  bool showing_errors_ = false;
+
+  std::mutex mutex_;
+  std::atomic<bool> stopped_ = false;
+  std::optional<Edit> ready_;
+  Clock::time_point ready_since_;
+};
+
+Reloader::Reloader(fs::path file, const CompileOptions& options, Build running, std::function<void()> stuck)
+    : watch_(std::make_shared<Watch>(std::move(file), options, std::move(running), std::move(stuck))) {
+  std::thread([watch = watch_] { watch->run(); }).detach();
+}
+
+Reloader::~Reloader() { watch_->stop(); }
+
+std::optional<Edit> Reloader::take() { return watch_->take(); }
+
+}  // namespace toco::cli

@@ -1,0 +1,151 @@
+#include "runtime/session.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/store/snapshot.h"
+
+namespace toco {
+
+Session::Session(Machine& machine, store::Value source, bool restored, const SessionOptions& options)
+    : machine_(&machine), sources_{{machine.program(), std::move(source)}}, jumped_(restored) {
+  if (options.record) {
+    writer_ = std::make_unique<RecordingWriter>(
+        *options.record, machine.dt(), restored ? take_from_here() : Take{.program = build().source});
+  }
+  if (options.history) history_ = std::make_unique<History>(machine);
+}
+
+std::optional<BranchId> Session::parent_of(BranchId branch) const {
+  const auto found = parents_.find(branch);
+  return found != parents_.end() ? std::optional(found->second) : std::nullopt;
+}
+
+Build Session::build() const {
+  const auto found = std::ranges::find(sources_, machine_->program(),
+                                       [](const Source& source) { return source.program.lock(); });
+  return {machine_->program(), found != sources_.end() ? found->value : store::Value()};
+}
+
+void Session::step(const Feed& feed) {
+  resume();
+  // Until the tick has run: the events of one that fails must not reach its next attempt.
+  broken_off_ = true;
+  feed(std::exchange(jumped_, false));
+  if (writer_) recorder_.record(*machine_, [this](RecordedEvent event) { writer_->add(std::move(event)); });
+  if (history_) {
+    history_->step();
+  } else {
+    machine_->step();
+  }
+  broken_off_ = false;
+  if (writer_) writer_->reach(machine_->tick());
+  note_fork();
+}
+
+StateChanges Session::change_program(const Build& build) {
+  resume();
+  StateChanges changes =
+      history_ ? history_->change_program(build.program) : machine_->change_program(build.program);
+  remember(build);
+  if (writer_)
+    writer_->add({.tick = machine_->tick(), .kind = RecordedEvent::Kind::Program, .value = build.source});
+  note_fork();
+  return changes;
+}
+
+StateChanges Session::load(const std::filesystem::path& snapshot) {
+  StateChanges changes = store::load_snapshot(*machine_, snapshot);
+  restarted();
+  return changes;
+}
+
+StateChanges Session::restore(const Build& build, const store::Value& snapshot) {
+  if (build.program != machine_->program()) machine_->adopt(build.program, {.dt = machine_->dt()});
+  remember(build);
+  StateChanges changes = store::restore_snapshot(*machine_, snapshot);
+  restarted();
+  return changes;
+}
+
+void Session::seek(BranchId branch, std::int32_t tick) {
+  leave();
+  history_->seek(branch, tick);
+}
+
+void Session::seek(std::int32_t tick) {
+  leave();
+  history_->seek(tick);
+}
+
+bool Session::replay_tick() {
+  leave();
+  return history_->replay_tick();
+}
+
+Take Session::span(std::int32_t from) {
+  const std::int32_t end = machine_->tick();
+  for (const std::int32_t change : history_->branch().program_changes) {
+    if (change < end) from = std::max(from, change);
+  }
+  seek(std::min(from, end));
+  Take take{.first = end};
+  InputRecorder recorder;
+  const auto record = [&] {
+    if (take.first == end) take = take_from_here();
+    recorder.record(*machine_, [&](RecordedEvent event) { take.events.push_back(std::move(event)); });
+  };
+  while (machine_->tick() < end && history_->replay_tick(record)) {
+  }
+  take.end = end;
+  return take;
+}
+
+void Session::finish_recording() {
+  if (writer_) writer_->finish();
+}
+
+Session::Place Session::place() const { return {history_->branch().id, machine_->tick()}; }
+
+Take Session::take_from_here() const {
+  return {.program = build().source,
+          .snapshot = store::take_snapshot(*machine_),
+          .first = machine_->tick(),
+          .end = machine_->tick()};
+}
+
+void Session::remember(const Build& build) {
+  std::erase_if(sources_, [&](const Source& source) {
+    return source.program.expired() || source.program.lock() == build.program;
+  });
+  sources_.push_back({build.program, build.source});
+}
+
+void Session::leave() {
+  if (!left_) left_ = place();
+}
+
+void Session::restarted() {
+  if (history_) history_->restart();
+  broken_off_ = true;
+}
+
+void Session::resume() {
+  if (!left_ && !broken_off_) return;
+  if (broken_off_ || *left_ != place()) {
+    jumped_ = true;
+    recorder_ = {};
+    if (writer_) writer_->start_take(take_from_here());
+  }
+  if (history_) may_fork_ = place().branch;
+  left_.reset();
+  broken_off_ = false;
+}
+
+void Session::note_fork() {
+  if (!may_fork_) return;
+  if (const BranchId now = place().branch; now != *may_fork_) parents_[now] = *may_fork_;
+  may_fork_.reset();
+}
+
+}  // namespace toco

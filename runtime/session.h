@@ -1,0 +1,107 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "vm/history.h"
+#include "vm/machine.h"
+#include "vm/store/recording_inputs.h"
+#include "vm/store/recording_writer.h"
+
+namespace toco {
+
+/// A program, and the value that it was compiled from. The runtime only stores that value.
+struct Build {
+  std::shared_ptr<Program> program;
+  store::Value source;
+};
+
+struct SessionOptions {
+  bool history = false;
+  std::optional<std::filesystem::path> record;
+};
+
+/// A machine with its history and its recording, either of which may be off. It keeps the three in step, so
+/// while it exists nothing else may step the machine, change its program or restore it.
+class Session {
+ public:
+  /// Gives a tick its inputs. `jumped` says that this tick does not follow the last new one, so the inputs
+  /// that the machine holds are those of another time.
+  using Feed = std::function<void(bool jumped)>;
+
+  /// It starts where the machine stands, which must outlive it. `source` is that of its program.
+  /// `restored` says that the machine was restored from a snapshot.
+  /// @throws Error if the recording cannot be created.
+  Session(Machine& machine, store::Value source, bool restored, const SessionOptions& options);
+
+  [[nodiscard]] Machine& machine() const { return *machine_; }
+  /// Null if it is off.
+  [[nodiscard]] const History* history() const { return history_.get(); }
+  /// The branch that this one left, if it has a past.
+  [[nodiscard]] std::optional<BranchId> parent_of(BranchId branch) const;
+  /// The program that the machine has now.
+  [[nodiscard]] Build build() const;
+
+  /// Runs a new tick. Before the end of a branch that starts a new one.
+  /// @throws what `Machine::step` does. With history, the machine is then as it was before.
+  void step(const Feed& feed);
+
+  /// Goes on with another program, as `Machine::change_program` does.
+  StateChanges change_program(const Build& build);
+
+  /// Jumps to a snapshot in a file, and keeps the program. With history it starts a branch.
+  /// @throws Error, and nothing has changed then.
+  StateChanges load(const std::filesystem::path& snapshot);
+  /// The same for a snapshot as a value, with a change of program.
+  StateChanges restore(const Build& build, const store::Value& snapshot);
+
+  /// These three need history, and are those of `History`.
+  void seek(BranchId branch, std::int32_t tick);
+  void seek(std::int32_t tick);
+  bool replay_tick();
+
+  /// The ticks from `from` up to where the machine stands, or those since the last change of program if that
+  /// came later. It needs history.
+  Take span(std::int32_t from);
+
+  /// Whether the recording has stopped for a fault, which `finish_recording` throws.
+  [[nodiscard]] bool recording_failed() const { return writer_ && writer_->failed(); }
+  /// @throws Error if any of the recording could not be written.
+  void finish_recording();
+
+ private:
+  struct Source {
+    std::weak_ptr<Program> program;
+    store::Value value;
+  };
+  struct Place {
+    BranchId branch{};
+    std::int32_t tick = 0;
+    friend bool operator==(Place, Place) = default;
+  };
+
+  [[nodiscard]] Place place() const;
+  [[nodiscard]] Take take_from_here() const;
+  void remember(const Build& build);
+  void leave();
+  void restarted();
+  void resume();
+  void note_fork();
+
+  Machine* machine_;
+  std::unique_ptr<History> history_;
+  std::unique_ptr<RecordingWriter> writer_;
+  InputRecorder recorder_;
+  std::vector<Source> sources_;
+  std::map<BranchId, BranchId> parents_;
+  std::optional<Place> left_;  ///< Where the last new tick ended, once the machine has moved from there.
+  std::optional<BranchId> may_fork_;  ///< The branch in which the run has just resumed.
+  bool broken_off_ = false;           ///< The take cannot go on, wherever the machine stands.
+  bool jumped_ = false;
+};
+
+}  // namespace toco
