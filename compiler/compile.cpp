@@ -16,11 +16,11 @@ namespace {
 
 /// Specializes the project and, if that has no errors, hands the module on.
 template <class Next>
-auto with_module(const Project& project, Diagnostics& diagnostics, Next next) {
+auto with_module(const Project& project, Diagnostics& diagnostics, Next next, TestPlan* test = nullptr) {
   decltype(next(ir::Module())) result{};
   ir::on_deep_stack([&] {
     try {
-      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics))
+      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics, test))
         result = next(std::move(*module));
     } catch (const ir::TooLarge& limit) {
       diagnostics.push_back({DiagCode::Limit,
@@ -47,12 +47,13 @@ void check(const Project& project, Diagnostics& diagnostics) {
 }
 
 std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options,
-                                 Diagnostics& diagnostics) {
-  return with_module(project, diagnostics, [&](ir::Module module) {
+                                 Diagnostics& diagnostics, TestPlan* test) {
+  const auto finish = [&](ir::Module module) {
     if (options.backend == Backend::Interpreter) return interpret(std::move(module));
     passes::optimise(module);
     return native::jit(std::move(module), options);
-  });
+  };
+  return with_module(project, diagnostics, finish, test);
 }
 
 std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, Simd simd,

@@ -10,6 +10,8 @@
 
 namespace toco {
 
+struct TestPlan;
+
 enum class Backend : std::uint8_t {
   Auto,         ///< The JIT, starting on quickly made code.
   Interpreter,  ///< The reference.
@@ -31,9 +33,10 @@ enum class Stage : std::uint8_t { Graph, Schedule, Memory, Llvm, Asm };
 void check(const Project& project, Diagnostics& diagnostics);
 
 /// Checks and compiles. Null if `diagnostics` then has errors.
+/// Given `test`, the program is that one `test` block of a project that has passed `check`.
 /// @throws Error if this processor lacks `options.simd`.
 std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options,
-                                 Diagnostics& diagnostics);
+                                 Diagnostics& diagnostics, TestPlan* test = nullptr);
 
 /// A program that measures itself as it runs.
 class ProfiledProgram : public Program {

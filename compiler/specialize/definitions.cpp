@@ -25,10 +25,12 @@ Specializer::Specializer(const Project& project, std::vector<ModuleNames> names,
       types_(*builder.module().info.types),
       values_(builder, reporter) {}
 
-Findings Specializer::run() {
+Findings Specializer::run(TestPlan* test) {
+  test_ = test;
   const Context& top = contexts_.emplace_back();
   for (std::uint32_t k = 0; k < project_.modules.size(); ++k)
     instantiate(ModuleId{k}, graph::Graph::root, nullptr, &top);
+  if (test_ != nullptr) start_test();
   drain(pending_);
 
   for (const auto& [cases, origin] : open_chains_) {
@@ -49,6 +51,7 @@ Findings Specializer::run() {
     }
   }
   name_states();
+  if (test_ != nullptr) return std::move(findings_);  // The plan refers to outputs by their index.
   std::ranges::stable_sort(findings_.outputs, {}, [&](const OutputRecord& output) {
     return std::pair(place(output.origin).module, place(output.origin).location);
   });
@@ -60,8 +63,8 @@ Env& Specializer::instantiate(ModuleId module, NodeIndex scope, Env* parent, con
   const std::vector<NodeIndex>& members = at(env, scope).members;
   env.members.resize(members.size());
   expansion_ += members.size();
-  // The library's own checks run when it is the main file; a user's start need not wait for them.
-  const bool lazy = module == Project::prelude && parent == nullptr;
+  // A user's start need not wait for the library's own checks, nor a test for what it does not read.
+  const bool lazy = (module == Project::prelude || test_ != nullptr) && parent == nullptr;
   for (std::size_t k = 0; k < members.size(); ++k) {
     env.members[k].env = &env;
     env.members[k].node = members[k];
@@ -139,7 +142,10 @@ Signal Specializer::define(Thunk& thunk) {
   if (node.kind == NodeKind::Let)
     return annotate(evaluate(env, node.inputs[0]), env, node, "`" + node.name + "`");
   if (node.kind == NodeKind::Return) return evaluate(env, node.inputs[0]);
-  if (node.kind == NodeKind::State) return define_state(thunk);
+  if (node.kind == NodeKind::State) {
+    keep_advancing(env, thunk.node);
+    return define_state(thunk);
+  }
   if (node.kind == NodeKind::Input) return define_input(env, node);
   if (node.kind == NodeKind::Function) {
     return constant(values_.add({.kind = Value::Kind::Function, .node = thunk.node, .env = &env}));
@@ -159,16 +165,15 @@ Signal Specializer::define(Thunk& thunk) {
     return annotate(signal, env, node, "the parameter `" + node.name + "`");
   }
   if (node.kind == NodeKind::Output) {
+    if (test_blocks_.contains(&env)) return define_script(env, node);
     if (node.owner != graph::Graph::root) return evaluate(env, node.inputs[0]);
     define_output(env, node, evaluate_data(env, node.inputs[0]));
   } else if (node.kind == NodeKind::Next) {
     define_next(env, node);
   } else if (node.kind == NodeKind::Expect) {
-    truth(evaluate_data(env, node.inputs[0]), "`expect`");
+    define_expect(env, node);
   } else if (node.kind == NodeKind::Test) {
-    const Context& test = contexts_.emplace_back(Context{.in_test = true});
-    if (at(env, node.inputs[0].from).kind == NodeKind::Block)
-      instantiate(env.module, node.inputs[0].from, &env, &test);
+    define_test(env, node);
   } else if (node.kind == NodeKind::TypeAlias) {
     return constant(values_.add({.kind = Value::Kind::Enum, .type = named_type(env.module, thunk.node)}));
   } else if (node.kind == NodeKind::Use) {

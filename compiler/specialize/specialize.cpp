@@ -123,7 +123,7 @@ void name_sites(const Project& project, ir::Module& module) {
 
 }  // namespace
 
-std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagnostics) {
+std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagnostics, TestPlan* test) {
   std::optional<ir::Module> result(std::in_place);
   ir::Module& module = *result;
   module.info.types = std::make_shared<TypeTable>();
@@ -132,8 +132,9 @@ std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagno
   ir::Builder builder(module, everything);
   Reporter reporter(project, builder, diagnostics);
   try {
-    Findings findings = Specializer(project, check_names(project, diagnostics), builder, reporter).run();
-    check_local_states(everything, findings, module, reporter);
+    Findings findings = Specializer(project, check_names(project, diagnostics), builder, reporter).run(test);
+    // A test may watch local state, and nothing of it is shared.
+    if (test == nullptr) check_local_states(everything, findings, module, reporter);
     if (has_errors(diagnostics)) return std::nullopt;
     check_captured_events(everything, findings, module, reporter);
     assemble(builder, findings);

@@ -10,6 +10,7 @@
 
 #include "compiler/specialize/names.h"
 #include "compiler/specialize/presence.h"
+#include "compiler/specialize/test_plan.h"
 #include "compiler/specialize/value.h"
 
 namespace toco::specialize {
@@ -118,8 +119,8 @@ class Specializer {
   Specializer(const Project& project, std::vector<ModuleNames> names, ir::Builder& builder,
               Reporter& reporter);
 
-  /// Evaluates every definition of every module.
-  Findings run();
+  /// Evaluates every definition of every module or, given `test`, only what that test needs.
+  Findings run(TestPlan* test = nullptr);
 
  private:
   using Node = graph::Node;
@@ -147,6 +148,14 @@ class Specializer {
     const Value* value = nullptr;
     ir::Nodes sizes;
     ir::NodeId length{};
+  };
+
+  /// A comparison inside an `expect`.
+  struct Observed {
+    ir::OriginId origin{};
+    graph::Op op{};
+    Signals sides;
+    ir::NodeId holds{};
   };
 
   [[nodiscard]] const Node& at(const Env& env, graph::NodeIndex index) const {
@@ -263,6 +272,18 @@ class Specializer {
   Signal each(const Signals& operands, const Context& context);
   std::size_t add_keyed_state(StateRecord& state, Each& each);
 
+  // tests.cpp
+  void start_test();
+  void define_test(Env& env, const Node& node);
+  void keep_advancing(Env& env, graph::NodeIndex state);
+  /// The inputs that a test's `out` of that name can mean; for an empty name, all of them.
+  std::vector<Thunk*> inputs_named(const std::string& name, ModuleId tester);
+  Signal define_script(Env& env, const Node& node);
+  std::optional<Signal> scripted_input(Env& env, const Node& node, const ir::Nodes& initial);
+  Signal observe(Env& env, const graph::Wire& wire, std::vector<Observed>& comparisons);
+  std::size_t add_probe(ir::NodeId present, const Type* type, ir::Nodes leaves);
+  void define_expect(Env& env, const Node& node);
+
   const Project& project_;
   std::vector<ModuleNames> names_;
   ir::Builder& b_;
@@ -270,6 +291,8 @@ class Specializer {
   TypeTable& types_;
   Values values_;
   Findings findings_;
+  TestPlan* test_ = nullptr;
+  std::set<Env*> test_blocks_;
 
   std::deque<Env> envs_;  // The modules come first, in their order.
   std::deque<Context> contexts_;

@@ -56,6 +56,7 @@ Signal Specializer::define_input(Env& env, const Node& node) {
                      "make it an event, and keep its last value in a `state`");
     }
   }
+  if (std::optional<Signal> scripted = scripted_input(env, node, initial)) return *scripted;
   b_.module().info.inputs.push_back(slot);
   findings_.input_defaults.push_back(std::move(initial));
   const Presence presence =

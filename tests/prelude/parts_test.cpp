@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <sstream>
-
 #include "tests/prelude/compiled.h"
 #include "vm/headless.h"
 
@@ -16,44 +14,7 @@ std::string run(const std::string& source, std::int32_t ticks, Backend backend) 
   return lines;
 }
 
-struct TestBlock {
-  std::string heading;
-  std::string program;  ///< Its body, with an output in place of each `expect`.
-  int expectations = 0;
-};
-
-std::vector<TestBlock> prelude_tests() {
-  std::vector<TestBlock> blocks;
-  std::istringstream prelude{std::string(standard_source("prelude").value_or(""))};
-  for (std::string line; std::getline(prelude, line);) {
-    if (!line.starts_with("test ")) continue;
-    TestBlock& block = blocks.emplace_back(TestBlock{.heading = line});
-    while (std::getline(prelude, line) && line != "}") {
-      if (line.starts_with("  expect"))
-        line.replace(0, 8, "out e" + std::to_string(block.expectations++) + " =");
-      block.program += line + "\n";
-    }
-  }
-  return blocks;
-}
-
 class Prelude : public testing::TestWithParam<Backend> {};
-
-TEST_P(Prelude, ItsOwnExpectationsHold) {
-  const std::vector<TestBlock> blocks = prelude_tests();
-  ASSERT_FALSE(blocks.empty());
-  for (const TestBlock& block : blocks) {
-    const std::size_t count = block.heading.find("\" for ");
-    const int ticks = count != std::string::npos ? std::stoi(block.heading.substr(count + 6)) : 1;
-    std::string expected;
-    for (int tick = 0; tick < ticks; ++tick) {
-      expected += "{\"tick\": " + std::to_string(tick);
-      for (int i = 0; i < block.expectations; ++i) expected += ", \"e" + std::to_string(i) + "\": true";
-      expected += "}\n";
-    }
-    EXPECT_EQ(run(block.program, ticks, GetParam()), expected) << block.heading;
-  }
-}
 
 TEST_P(Prelude, AnAbsentArgumentGivesAnAbsentResult) {
   const std::string source = R"(
