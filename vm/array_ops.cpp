@@ -5,6 +5,7 @@
 
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/watch.h"
 
 namespace toco {
 namespace {
@@ -90,13 +91,11 @@ bool equal_columns(const Array& a, const Array& b, std::size_t c) {
 
 }  // namespace
 
-Array* make_unique(Array* array) {
-  return array == nullptr || array->references == 1 ? array : relocate(array, 0);
-}
+Array* make_unique(Array* array) { return array == nullptr || claim(*array) ? array : relocate(array, 0); }
 
 Array* reserve(Array* array, std::int64_t capacity) {
   // A block may have room for more items than an array may hold.
-  if (array == nullptr || (array->references == 1 && capacity <= std::min(array->capacity, max_array_items)))
+  if (array == nullptr || (claim(*array) && capacity <= std::min(array->capacity, max_array_items)))
     return array;
   const std::int64_t roomy = std::min(std::int64_t{array->length} * 2, max_array_items);
   if (array->references == 1 && roomy > capacity) {
@@ -118,7 +117,7 @@ Array* shrink(Array* array) {
 Array* concat(std::span<Array* const> parts) {
   if (parts.empty()) return nullptr;
   const Survey whole = survey(parts);
-  if (length_of(parts[0]) == 0 || parts[0]->references > 1) {
+  if (length_of(parts[0]) == 0 || !claim(*parts[0])) {
     Array* joined = join(parts, whole);
     release(parts[0]);
     return joined;

@@ -8,7 +8,8 @@
 
 namespace toco {
 
-/// Whether they are spelled alike, and so have the same leaves. They may be from different tables.
+/// Whether they are alike but for the names of enums, and so have the same leaves. They may be from different
+/// tables.
 bool same_type(const Type& a, const Type& b);
 
 /// Whether two values of one type have the same bits.
@@ -20,6 +21,9 @@ struct Fallback {
   int item_depth = 0;            ///< With `item`: how many arrays deep it stands.
   const Word* item = nullptr;    ///< What all items at that depth fall back on, if not null.
 };
+
+/// Adds to `changes` what `convert` would, for any value of these types.
+void list_changes(const Type& from, const Type& to, std::string_view name, StateChanges& changes);
 
 /// The value `leaves` of type `from`, as one of type `to`. Fields and cases match by name, and numbers
 /// convert as `i32(x)` and its kin do. All else comes from `fallback`. Each part that did not stay as it was

@@ -6,6 +6,7 @@
 #include "vm/array_ops.h"
 #include "vm/format.h"
 #include "vm/heap.h"
+#include "vm/watch.h"
 
 namespace toco {
 
@@ -51,7 +52,7 @@ Array* toco_format(Frame* frame, std::size_t type, std::int32_t decimals, const 
 Array* toco_allocate(Frame* frame, const Layout* layout, std::int32_t width, std::int32_t height,
                      std::int32_t depth, Array* spare) {
   const Extent extent{width, height, depth};
-  if (spare != nullptr && spare->references == 1 && spare->extent == extent) return retain(spare);
+  if (spare != nullptr && spare->extent == extent && claim(*spare)) return retain(spare);
   return frame->heap->allocate(layout, extent);
 }
 
@@ -62,7 +63,7 @@ Array* toco_collect(Frame* frame, const Layout* layout, std::int32_t count, Task
   const std::int32_t site = frame->site;
   Array*& array = *static_cast<Array**>(environment);
   array = frame->heap->allocate(layout, extent_1d(0), std::min<std::int64_t>(count, batch) + widest_vector);
-  for (std::int64_t from = 0; from < count; from += batch) {
+  for (std::int64_t from = 0; from < count && !obey_cancel(*frame); from += batch) {
     const std::int64_t to = std::min<std::int64_t>(count, from + batch);
     array = reserve(array, array->length + to - from + widest_vector);
     task(environment, from, to);
@@ -74,7 +75,9 @@ Array* toco_collect(Frame* frame, const Layout* layout, std::int32_t count, Task
 
 void toco_retain(Array* array) { retain(array); }
 void toco_release(Array* array) { release(array); }
-Array* toco_make_unique(Array* array) { return make_unique(array); }
+Array* toco_claim_item(Array* array, std::int32_t index) {
+  return claim_item(*array, index) ? array : make_unique(array);
+}
 Array* toco_concat(Array* const* parts, std::size_t count) { return concat({parts, count}); }
 Array* toco_slice(Array* array, std::int32_t from, std::int32_t to) { return slice(array, from, to); }
 Array* toco_flatten(const Array* arrays) { return flatten(arrays); }
@@ -100,7 +103,7 @@ std::span<const EntryPoint> entry_points() {
       entry("toco_collect", toco_collect),
       entry("toco_retain", toco_retain),
       entry("toco_release", toco_release),
-      entry("toco_make_unique", toco_make_unique),
+      entry("toco_claim_item", toco_claim_item),
       entry("toco_concat", toco_concat),
       entry("toco_slice", toco_slice),
       entry("toco_flatten", toco_flatten),

@@ -8,6 +8,7 @@
 
 #include "vm/blocks.h"
 #include "vm/error.h"
+#include "vm/watch.h"
 
 namespace toco {
 namespace {
@@ -58,9 +59,17 @@ struct Heap::Pools {
   /// Freed small blocks serve only their own size, so more may be mapped than is alive.
   explicit Pools(std::size_t bytes) : limit(bytes), blocks(2 * bytes + (std::size_t{64} << 20)) {}
 
+  /// Arrays that only history still holds are no reason to end a run.
+  bool has_room_for(std::size_t bytes) {
+    if (live + bytes > limit) [[unlikely]]
+      watches.drop_unused();
+    return live + bytes <= limit;
+  }
+
   std::size_t limit;
   std::size_t live = 0;
   Blocks blocks;
+  Watches watches;
   std::map<std::vector<Scalar>, Layout> layouts;
   std::array<const Layout*, 9> single_columns{};
 };
@@ -95,7 +104,7 @@ Array* Heap::allocate(const Layout* layout, Extent extent, std::int64_t capacity
 
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(layout->item_bytes, capacity, &bytes) || bytes > pools.limit ||
-      pools.live + (bytes = Blocks::round_up(sizeof(Array) + bytes)) > pools.limit) {
+      !pools.has_room_for(bytes = Blocks::round_up(sizeof(Array) + bytes))) {
     refuse_bytes(static_cast<double>(layout->item_bytes) * static_cast<double>(capacity), pools.live,
                  pools.limit);
   }
@@ -114,6 +123,14 @@ Array* Heap::text(std::string_view bytes) {
   Array* text = allocate(layout(Scalar::U8), extent_1d(static_cast<std::int32_t>(bytes.size())));
   std::ranges::copy(bytes, text->items<char>(0).data());
   return text;
+}
+
+Watches& Heap::watches() { return pools_->watches; }
+
+void Heap::clear() {
+  auto fresh = std::make_unique<Pools>(pools_->limit);
+  fresh->layouts.swap(pools_->layouts);
+  pools_ = std::move(fresh);
 }
 
 std::size_t Heap::live_bytes() const { return pools_->live; }

@@ -42,8 +42,8 @@ class History {
   /// @throws what `Machine::step` does, with the machine put back to where it was before that tick's inputs.
   void step();
 
-  /// `Machine::change_program`, as an event of the coming tick. Before the end of a branch it starts a new
-  /// one.
+  /// `Machine::change_program`, as an event of the coming tick. A `seek` before that has run, or its
+  /// failure, takes the change back.
   StateChanges change_program(std::shared_ptr<Program> program);
 
   /// Starts a branch with no past, where the machine stands. Call it after restoring a snapshot.

@@ -76,6 +76,8 @@ class Machine {
 
   /// Gives an input a value from the next tick on (an event: for that tick). Consumes the `Ref`s.
   void set_input(const InputSlot& input, std::span<const Word> leaves);
+  /// Overwrites a state. Consumes the `Ref`s. A `History` must be restarted after it.
+  void set_state(const StateSlot& state, std::span<const Word> leaves);
   /// The events that the next tick gets, and the plain inputs that were given another value since the last.
   /// Their values (`read`) are all that a recording needs of that tick.
   [[nodiscard]] std::span<const InputSlot* const> given_inputs() const { return given_; }
@@ -97,13 +99,14 @@ class Machine {
   [[nodiscard]] bool is_whole() const { return whole_; }
 
   /// Goes on with another program. States match by key, or else by name; inputs and fields, by name. Numbers
-  /// convert, and the rest starts at its initial value, which is computed now. Outputs are absent until the
-  /// next tick. Call it before giving that tick's inputs: events that are waiting are dropped.
-  /// @throws Error if the initial values pass a limit or are cancelled. Nothing has changed then.
+  /// convert, and the rest starts at its initial value. Outputs are absent until the next tick. Call it
+  /// before giving that tick's inputs: events that are waiting are dropped.
+  /// @throws Error if the initial values of new fields pass a limit or are cancelled. Nothing has changed
+  /// then.
   StateChanges change_program(std::shared_ptr<Program> program);
   /// The same, with the tick, `dt` and values of another run in place of this one's.
   StateChanges adopt(std::shared_ptr<Program> program, const CarriedRun& run);
-  /// Forgets all values and stands before tick 0. It makes a machine whole again.
+  /// Forgets all values, frees all arrays and stands before tick 0. It makes a machine whole again.
   void reset();
 
   /// A slot's leaves, borrowed until the next `step`, or null if its flag is 0 (an absent output).
@@ -123,14 +126,14 @@ class Machine {
 
   Loaded load(std::shared_ptr<Program> program);
   void exchange(Loaded& other);
+  void compute_initial_values(Loaded& loaded, const CarriedRun& run);
   static void release_all(const Loaded& loaded);
+  void require_whole() const;
   void start();
   void list_wanted_outputs();
   void clear(const Slot& slot);
-  void clear_ports();
-  Cancel cancel_state();
   [[noreturn]] void give_up();
-  [[noreturn]] void fail(std::string_view cause) const;
+  [[noreturn]] void fail(std::string_view cause);
 
   std::shared_ptr<Program> program_;
   Heap heap_;

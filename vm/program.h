@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -83,6 +84,14 @@ struct Frame {
   std::int32_t site = -1;      ///< The node that is allocating, for the message if that fails.
   Cancel cancel = Cancel::No;  ///< Any thread may use it, atomically.
 };
+
+/// For long loops: whether to give up, which they then must.
+inline bool obey_cancel(Frame& frame) {
+  const std::atomic_ref cancel(frame.cancel);
+  if (cancel.load(std::memory_order_relaxed) == Cancel::No) return false;
+  cancel.store(Cancel::Obeyed, std::memory_order_relaxed);
+  return true;
+}
 
 /// A compiled program: the interpreter, JIT code or a built game. It holds no state of the run.
 /// Both functions throw `LimitError`, after which the states are unspecified but safe to release.

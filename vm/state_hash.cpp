@@ -71,16 +71,19 @@ class StateHasher::Stream {
   std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state_;
 };
 
-StateHasher::StateHasher(const Machine& machine) : machine_(machine), stream_(std::make_unique<Stream>()) {
-  for (const StateSlot& state : machine.info().states) {
-    if (!state.local) states_.push_back(&state);
-  }
-  std::ranges::stable_sort(states_, {}, &StateSlot::name);
-}
+StateHasher::StateHasher(const Machine& machine) : machine_(machine), stream_(std::make_unique<Stream>()) {}
 
 StateHasher::~StateHasher() = default;
 
 std::uint64_t StateHasher::hash() {
+  if (program_ != machine_.program()) {
+    program_ = machine_.program();
+    states_.clear();
+    for (const StateSlot& state : machine_.info().states) {
+      if (!state.local) states_.push_back(&state);
+    }
+    std::ranges::stable_sort(states_, {}, &StateSlot::name);
+  }
   stream_->reset();
   for (const StateSlot* state : states_) {
     const Word* words = machine_.read(*state);

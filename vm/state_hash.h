@@ -26,6 +26,7 @@ class StateHasher {
   class Stream;
 
   const Machine& machine_;
+  std::shared_ptr<Program> program_;  ///< The one that `states_` are of.
   std::vector<const StateSlot*> states_;
   std::unique_ptr<Stream> stream_;
 };

@@ -6,6 +6,7 @@
 #include "compiler/ir/evaluate.h"
 #include "vm/array_ops.h"
 #include "vm/entry_points.h"
+#include "vm/error.h"
 #include "vm/heap.h"
 
 namespace toco {
@@ -228,6 +229,7 @@ class Evaluation {
 
   /// Starts another run of a body, and gives it its first parameters.
   void enter(ir::BodyId body, std::span<const Word> arguments) {
+    if (obey_cancel(frame_)) throw Cancelled("cancelled");
     ++epochs_[body];
     bind(body, 0, arguments);
   }

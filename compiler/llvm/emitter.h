@@ -177,6 +177,12 @@ class Emitter {
   Values zero_if_empty(const ir::Node& reduce, Value* count, Values results);
   void reduce(const Step& step);
 
+  // cancel.cpp: how long loops notice `Machine::cancel`.
+  [[nodiscard]] std::uint32_t steps_between_polls(const ir::Node& kernel) const;
+  void poll(llvm::BasicBlock* stopped);
+  Value* end_of_strip(Value* from, Value* limit, std::uint32_t steps);
+  void count_and_poll(const ir::Node& kernel, Value* steps, const std::function<void(Value*)>& body);
+
   // kernels.cpp: kernels whose items are independent.
   Outlined outline(const ir::Node& kernel, const Values& extras, int lanes, const Fill& fill);
   void run_task(const ir::Node& kernel, const Outlined& outlined, Value* pieces, Value* piece_items,

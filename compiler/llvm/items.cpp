@@ -165,7 +165,7 @@ Value* Emitter::set_item(const Step& step) {
         b_.CreateICmpNE(references, b_.getInt64(1)),
         [&] {
           name_site(node);
-          set(array, call("toco_make_unique", b_.getPtrTy(), {get(array)}));
+          set(array, call("toco_claim_item", b_.getPtrTy(), {get(array), position.first}));
         },
         true);
     const View view{b_.CreateConstGEP1_64(b_.getInt8Ty(), get(array), sizeof(Array)),

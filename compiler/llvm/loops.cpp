@@ -58,7 +58,16 @@ void Emitter::loop(const Step& step) {
   const Variable active = variable(diverges ? masked(begins) : begins);
   llvm::BasicBlock* top = block("step");
   llvm::BasicBlock* done = block("stopped");
-  b_.CreateCondBr(diverges ? any_lane(get(active)) : begins, top, done);
+  const std::uint32_t strip_steps = steps_between_polls(node);
+  llvm::BasicBlock* strip = strip_steps != 0 ? block("strip") : top;
+  b_.CreateCondBr(diverges ? any_lane(get(active)) : begins, strip, done);
+  Value* strip_end = nullptr;
+  if (strip_steps != 0) {
+    b_.SetInsertPoint(strip);
+    poll(done);
+    strip_end = end_of_strip(get(index), diverges ? b_.getInt32(max_array_items) : limit, strip_steps);
+    b_.CreateBr(top);
+  }
 
   b_.SetInsertPoint(top);
   if (diverges) mask_ = get(active);
@@ -90,7 +99,13 @@ void Emitter::loop(const Step& step) {
     set(active, goes_on);
     again = is_varying(again) ? any_lane(goes_on) : b_.CreateAnd(again, any_lane(goes_on));
   }
-  b_.CreateCondBr(again, top, done);
+  if (strip_steps > 1) {
+    Value* in_strip = b_.CreateICmpSLT(get(index), strip_end);
+    llvm::BasicBlock* strip_done = block("strip_done");
+    b_.CreateCondBr(diverges ? b_.CreateAnd(again, in_strip) : in_strip, top, strip_done);
+    b_.SetInsertPoint(strip_done);
+  }
+  b_.CreateCondBr(again, strip, done);
 
   b_.SetInsertPoint(done);
   unbind_to(mark);
@@ -124,7 +139,7 @@ Values Emitter::reduce_in_order(const ir::Node& reduce, Value* count, bool varyi
     return leaves;
   };
   Value* steps = is_varying(count) ? b_.CreateIntMaxReduce(count, true) : count;
-  this->count(b_.getInt32(0), steps, 1, [&](Value* index) {
+  count_and_poll(reduce, steps, [&](Value* index) {
     const Values items = item(index);
     const Values before = current();
     const Values after = combine(reduce, before, items);
@@ -163,7 +178,7 @@ Values Emitter::reduce_pairwise(const ir::Node& reduce, Value* count, bool varyi
   const auto top = [&](std::size_t k) { return b_.CreateGEP(types[k], stacks[k], get(height)); };
 
   Value* steps = is_varying(count) ? b_.CreateIntMaxReduce(count, true) : count;
-  this->count(b_.getInt32(0), steps, 1, [&](Value* index) {
+  count_and_poll(reduce, steps, [&](Value* index) {
     const Values leaves = item(index);
     for (std::size_t k = 0; k < tree.size(); ++k) set(tree[k], k < leaves.size() ? leaves[k] : index);
     Value* trailing_ones = b_.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, b_.CreateNot(index), b_.getTrue());

@@ -19,6 +19,10 @@ std::size_t Specializer::add_keyed_state(StateRecord& state, Each& each) {
   StateRecord all = state;
   all.slot.type = types_.array(type);
   all.initial = {b_.zero(Scalar::Ref)};
+  const auto is_constant = [&](ir::NodeId leaf) { return b_[leaf].op == ir::Op::Const; };
+  if (all.slot.each_depth++ == 0 && std::ranges::all_of(state.initial, is_constant)) {
+    for (const ir::NodeId leaf : state.initial) all.slot.copy_initial.push_back(b_[leaf].imm);
+  }
   const std::size_t outer = add_state(all, *each.outer);
   each.shares_state = each.shares_state || !state.slot.local;
 
@@ -30,7 +34,10 @@ std::size_t Specializer::add_keyed_state(StateRecord& state, Each& each) {
   const ir::NodeId index = b_.function()[each.body].params[0];
   const ir::NodeId is_new = b_.both(b_.op(ir::Op::Not, {each.same_keys}),
                                     b_.op(ir::Op::Less, {match_of(b_, each, index), b_.i32(0)}));
-  state.current = b_.select(is_new, state.initial, b_.item(aligned, layout(type), ir::Nodes{index}));
+  // A state that an edit has added or reset has no copies yet, though the keys are known.
+  const ir::NodeId has_none = b_.op(ir::Op::Equal, {b_.op(ir::Op::Length, {all.current[0]}), b_.i32(0)});
+  state.current = b_.select(b_.op(ir::Op::Or, {has_none, is_new}), state.initial,
+                            b_.item(aligned, layout(type), ir::Nodes{index}));
   each.members.push_back({outer, type, state.current});
   return each.members.size() - 1;
 }

@@ -1,0 +1,335 @@
+#include "vm/history.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <list>
+
+#include "vm/input_log.h"
+#include "vm/keyframe.h"
+#include "vm/watch.h"
+
+namespace toco {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Keyframes = std::vector<std::shared_ptr<const Keyframe>>;
+
+/// A keyframe is due when the ticks since the last have taken so many times what that took, within bounds.
+constexpr int work_per_keyframe = 24;
+constexpr Clock::duration least_work = std::chrono::milliseconds(2);
+/// Replaying should take no longer than this, unless keyframes would then slow the run by over a tenth.
+constexpr Clock::duration most_work = std::chrono::milliseconds(300);
+constexpr int least_work_per_keyframe = 12;
+
+/// The log is forgotten from keyframe to keyframe, so there is one for each such part of the budget.
+constexpr std::size_t log_parts = 8;
+
+/// Thinning looks at every keyframe of a branch, so there must not be too many.
+constexpr std::size_t most_keyframes = 4096;
+/// The keyframes of the last so many seconds of play are the last to be thinned out.
+constexpr float recent_seconds = 10;
+constexpr double recent_weight = 64;
+
+std::int32_t tick_of(const std::shared_ptr<const Keyframe>& keyframe) { return keyframe->tick(); }
+
+struct Branch {
+  Branch(BranchId name, std::int32_t tick, InputLog events, std::size_t& total)
+      : id(name), fork(tick), end(tick), log(std::move(events)), charge(total, sizeof(Branch)) {}
+
+  [[nodiscard]] std::int32_t first() const { return keyframes.front()->tick(); }
+  /// The first keyframe that is later than `tick`.
+  [[nodiscard]] Keyframes::const_iterator after(std::int32_t tick) const {
+    return std::ranges::upper_bound(keyframes, tick, {}, tick_of);
+  }
+
+  [[nodiscard]] BranchInfo describe() const {
+    BranchInfo info{id, first(), std::max(fork, first()), end, log.program_changes()};
+    std::erase_if(info.program_changes, [&](std::int32_t tick) { return tick < first(); });
+    return info;
+  }
+
+  BranchId id;
+  std::int32_t fork;
+  std::int32_t end;
+  InputLog log;
+  Keyframes keyframes;  ///< In order, and never none. Those up to `fork` are shared with other branches.
+  Charge charge;
+};
+
+/// Computes no outputs while it lives.
+class Muted {
+ public:
+  explicit Muted(Machine& machine) : machine_(machine) { machine_.mute(true); }
+  ~Muted() { machine_.mute(false); }
+  Muted(const Muted&) = delete;
+  Muted& operator=(const Muted&) = delete;
+
+ private:
+  Machine& machine_;
+};
+
+}  // namespace
+
+class History::Timeline {
+ public:
+  Timeline(Machine& machine, std::size_t budget) : machine_(machine), budget_(budget) { restart(); }
+  ~Timeline() { machine_.heap().watches().drop_all(); }
+  Timeline(const Timeline&) = delete;
+  Timeline& operator=(const Timeline&) = delete;
+
+  void step() {
+    if (!on_branch_ || !machine_.is_whole()) seek(current().id, position_);
+    const std::int32_t tick = machine_.tick();
+    coming_.add_inputs(machine_);
+    try {
+      run_tick();
+    } catch (const Error&) {
+      // The tick before is not run again for its outputs: whatever they asked for has been done.
+      const Muted muted(machine_);
+      replay_to(tick);
+      throw;
+    }
+    if (tick < current().end) fork(tick);
+    current().log.append(coming_);
+    coming_.clear();
+    current().end = position_;
+    if (work_ >= spacing() || log_bytes_ > log_at_keyframe_ + budget_ / log_parts) take_keyframe();
+    if (bytes() > budget_ || current().keyframes.size() > most_keyframes) trim();
+  }
+
+  StateChanges change_program(std::shared_ptr<Program> program) {
+    if (!on_branch_ || !machine_.is_whole()) seek(current().id, position_);
+    // New fields may start from the inputs that were given so far.
+    Events events;
+    events.add_inputs(machine_);
+    events.add_program(machine_.tick(), program);
+    StateChanges changes = machine_.change_program(std::move(program));
+    coming_.add(events, std::numeric_limits<std::int32_t>::max());
+    return changes;
+  }
+
+  void restart() {
+    Keyframes first{timed_keyframe()};
+    branches_.emplace_back(next_id(), machine_.tick(), InputLog(log_bytes_), log_bytes_).keyframes =
+        std::move(first);
+    coming_.clear();
+    position_ = machine_.tick();
+    on_branch_ = true;
+    trim();
+  }
+
+  void seek(BranchId id, std::int32_t tick) {
+    if (id != current().id) {
+      const auto found = std::ranges::find(branches_, id, &Branch::id);
+      if (found == branches_.end())
+        throw Error(fmt::format("history has no branch {}", static_cast<std::uint32_t>(id)));
+      branches_.splice(branches_.end(), branches_, found);
+      on_branch_ = false;
+    }
+    tick = std::clamp(tick, current().first(), current().end);
+    {
+      const Muted muted(machine_);
+      replay_to(std::max(tick - 1, current().first()));
+    }
+    if (position_ < tick) replay_one({});
+    trim();
+  }
+
+  bool replay_tick(const std::function<void()>& before) {
+    if (!is_on_branch()) seek(current().id, position_);
+    if (position_ == current().end) return false;
+    replay_one(before);
+    return true;
+  }
+
+  void keep_keyframe() {
+    if (!is_on_branch()) return;
+    take_keyframe();
+    trim();
+  }
+
+  Branch& current() { return branches_.back(); }
+  [[nodiscard]] const std::list<Branch>& branches() const { return branches_; }
+  [[nodiscard]] std::size_t bytes() const { return keyframe_bytes_ + log_bytes_; }
+
+ private:
+  BranchId next_id() { return static_cast<BranchId>(branches_made_++); }
+
+  /// Whether the machine is just as the branch has it at `position_`.
+  [[nodiscard]] bool is_on_branch() const {
+    return on_branch_ && machine_.is_whole() && coming_.empty() && machine_.given_inputs().empty();
+  }
+
+  void run_tick() {
+    const Clock::time_point start = Clock::now();
+    machine_.step();
+    last_tick_cost_ = Clock::now() - start;
+    work_ += last_tick_cost_;
+    position_ = machine_.tick();
+  }
+
+  void replay_one(const std::function<void()>& before) {
+    on_branch_ = false;
+    current().log.apply(machine_);
+    if (before) before();
+    run_tick();
+    on_branch_ = true;
+  }
+
+  /// Leaves keyframes on the way: as `step` does, and where half of the rest is done, so that going
+  /// backward tick by tick replays each tick only a few times.
+  void replay_to(std::int32_t tick) {
+    const std::shared_ptr<const Keyframe>& keyframe = *std::prev(current().after(tick));
+    if (!is_on_branch() || position_ > tick || position_ < keyframe->tick()) {
+      on_branch_ = false;
+      coming_.clear();
+      position_ = keyframe->tick();
+      keyframe->restore(machine_);
+      on_branch_ = true;
+      work_ = {};
+    }
+    while (position_ < tick) {
+      replay_one({});
+      const Clock::duration rest = last_tick_cost_ * (tick - position_);
+      const bool halfway = work_ >= rest && work_ >= std::max(least_work, 4 * keyframe_cost_);
+      if (!halfway && work_ < spacing()) continue;
+      take_keyframe();
+      trim();
+    }
+  }
+
+  void fork(std::int32_t tick) {
+    const Branch& parent = current();
+    Branch& branch = branches_.emplace_back(next_id(), tick, parent.log.fork(tick), log_bytes_);
+    branch.keyframes.assign(parent.keyframes.begin(), parent.after(tick));
+    branch.charge.set(sizeof(Branch) +
+                      (branch.keyframes.size() + branch.log.pages()) * sizeof(Keyframes::value_type));
+  }
+
+  [[nodiscard]] Clock::duration spacing() const {
+    return std::clamp(work_per_keyframe * keyframe_cost_, least_work,
+                      std::max(most_work, least_work_per_keyframe * keyframe_cost_));
+  }
+
+  std::shared_ptr<const Keyframe> timed_keyframe() {
+    const Clock::time_point start = Clock::now();
+    auto keyframe = std::make_shared<const Keyframe>(machine_, keyframe_bytes_);
+    keyframe_cost_ = Clock::now() - start;
+    log_at_keyframe_ = log_bytes_;
+    work_ = {};
+    return keyframe;
+  }
+
+  void take_keyframe() {
+    const auto place = current().after(position_);
+    if (tick_of(*std::prev(place)) == position_) {
+      work_ = {};
+    } else {
+      current().keyframes.insert(place, timed_keyframe());
+    }
+  }
+
+  void trim() {
+    while (current().keyframes.size() > most_keyframes) thin();
+    while (bytes() > budget_) {
+      // Thinning leaves the past within reach, but cannot make up for a log that grows for ever.
+      const bool log_is_large = log_bytes_ > budget_ / 2;
+      if (!log_is_large && thin()) continue;
+      if (branches_.size() > 1) {
+        branches_.pop_front();
+      } else if (!forget_oldest_ticks(log_is_large) && !thin()) {
+        break;
+      }
+    }
+    log_at_keyframe_ = std::min(log_at_keyframe_, log_bytes_);
+  }
+
+  /// Drops the keyframe that leaves the smallest gap for its distance from the present. The first of a branch
+  /// stays, and so does the last of the current one.
+  bool thin() {
+    std::shared_ptr<const Keyframe> victim;
+    double least_loss = std::numeric_limits<double>::infinity();
+    for (const Branch& branch : branches_) {
+      const bool is_current = &branch == &current();
+      const Keyframes& all = branch.keyframes;
+      const auto from = static_cast<std::size_t>(is_current ? 1 : branch.after(branch.fork) - all.begin());
+      for (std::size_t k = std::max<std::size_t>(from, 1); k + (is_current ? 1 : 0) < all.size(); ++k) {
+        const std::int32_t next = k + 1 < all.size() ? all[k + 1]->tick() : branch.end;
+        const double distance = std::max({all[k]->tick() - position_, position_ - next, 0});
+        const double recent = recent_seconds / machine_.dt();
+        double loss = (next - all[k - 1]->tick()) / (distance + recent);
+        if (is_current && distance <= recent) loss *= recent_weight;
+        if (!is_current) loss /= recent_weight;
+        if (loss >= least_loss) continue;
+        least_loss = loss;
+        victim = all[k];
+      }
+    }
+    if (victim == nullptr) return false;
+    for (Branch& branch : branches_) {
+      const auto next = branch.after(victim->tick());
+      if (next - branch.keyframes.begin() > 1 && *std::prev(next) == victim)
+        branch.keyframes.erase(std::prev(next));
+    }
+    return true;
+  }
+
+  /// Makes the second keyframe the first. If there is none, it may take one.
+  bool forget_oldest_ticks(bool may_take) {
+    Branch& branch = current();
+    if (may_take && branch.keyframes.size() == 1 && is_on_branch()) take_keyframe();
+    if (branch.keyframes.size() == 1 || branch.keyframes[1]->tick() > position_) return false;
+    branch.keyframes.erase(branch.keyframes.begin());
+    branch.log.forget_before(branch.first());
+    branch.charge.set(sizeof(Branch));
+    return true;
+  }
+
+  Machine& machine_;
+  std::size_t budget_;
+  std::size_t keyframe_bytes_ = 0;
+  std::size_t log_bytes_ = 0;
+  std::size_t log_at_keyframe_ = 0;  ///< `log_bytes_` at the last keyframe, less what was forgotten since.
+  std::list<Branch> branches_;       ///< In the order in which they were left; the current one is last.
+  std::uint32_t branches_made_ = 0;
+
+  std::int32_t position_ = 0;
+  bool on_branch_ = true;  ///< False while the machine is between two states of the current branch.
+  Events coming_;          ///< Those of the next tick. They enter the log when it has run.
+
+  Clock::duration work_{};  ///< What the ticks since the last keyframe took.
+  Clock::duration last_tick_cost_{};
+  Clock::duration keyframe_cost_{};
+};
+
+History::History(Machine& machine, std::size_t budget)
+    : timeline_(std::make_unique<Timeline>(machine, budget)) {}
+History::~History() = default;
+
+void History::step() { timeline_->step(); }
+StateChanges History::change_program(std::shared_ptr<Program> program) {
+  return timeline_->change_program(std::move(program));
+}
+void History::restart() { timeline_->restart(); }
+void History::seek(std::int32_t tick) { timeline_->seek(timeline_->current().id, tick); }
+void History::seek(BranchId branch, std::int32_t tick) { timeline_->seek(branch, tick); }
+bool History::replay_tick(const std::function<void()>& before) { return timeline_->replay_tick(before); }
+void History::keep_keyframe() { timeline_->keep_keyframe(); }
+
+BranchInfo History::branch() const { return timeline_->current().describe(); }
+
+std::vector<BranchInfo> History::branches() const {
+  std::vector<BranchInfo> all;
+  for (const Branch& branch : timeline_->branches()) all.push_back(branch.describe());
+  std::ranges::sort(all, {}, &BranchInfo::id);
+  return all;
+}
+
+std::int32_t History::first() const { return timeline_->current().first(); }
+std::int32_t History::end() const { return timeline_->current().end; }
+std::size_t History::bytes() const { return timeline_->bytes(); }
+
+}  // namespace toco

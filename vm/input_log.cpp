@@ -1,0 +1,171 @@
+#include "vm/input_log.h"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+namespace toco {
+namespace {
+
+constexpr std::size_t page_bytes = std::size_t{16} << 10;
+/// A program does not tell its size. This is about that of a small game's code and IR.
+constexpr std::size_t program_bytes = std::size_t{1} << 20;
+constexpr std::int32_t never = std::numeric_limits<std::int32_t>::max();
+
+void write_bytes(std::string& out, const void* bytes, std::size_t size) {
+  out.append(static_cast<const char*>(bytes), size);
+}
+
+void read_bytes(const char*& in, void* bytes, std::size_t size) {
+  std::memcpy(bytes, in, size);
+  in += size;
+}
+
+/// An array is its layout, and unless it is null, its extent and columns.
+void write_array(std::string& out, const Array* array) {
+  const Word layout = to_word(array != nullptr ? array->layout : nullptr);
+  write_bytes(out, &layout, sizeof layout);
+  if (array == nullptr) return;
+  write_bytes(out, array->extent.data(), sizeof(Extent));
+  const std::vector<Scalar>& columns = array->layout->columns;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c] == Scalar::Ref) {
+      for (const Array* inner : array->items<Array*>(c)) write_array(out, inner);
+    } else {
+      write_bytes(out, array->column(c), array->length * size_of(columns[c]));
+    }
+  }
+}
+
+Array* read_array(const char*& in, Heap& heap) {
+  Word layout = 0;
+  read_bytes(in, &layout, sizeof layout);
+  if (layout == 0) return nullptr;
+  Extent extent{};
+  read_bytes(in, extent.data(), sizeof extent);
+  OwnedArray array(heap.allocate(from_word<const Layout*>(layout), extent));
+  const std::vector<Scalar>& columns = array->layout->columns;
+  for (std::size_t c = 0; c < columns.size(); ++c) {
+    if (columns[c] == Scalar::Ref) {
+      for (Array*& inner : array->items<Array*>(c)) inner = read_array(in, heap);
+    } else {
+      read_bytes(in, array->column(c), array->length * size_of(columns[c]));
+    }
+  }
+  return array.release();
+}
+
+void give_input(Machine& machine, const InputSlot& input, const char* in) {
+  std::vector<Word> leaves(input.type->leaves.size());
+  for (std::size_t k = 0; k < leaves.size(); ++k) {
+    if (input.type->leaves[k] == Scalar::Ref) {
+      leaves[k] = to_word(read_array(in, machine.heap()));
+    } else {
+      read_bytes(in, &leaves[k], size_of(input.type->leaves[k]));
+    }
+  }
+  machine.set_input(input, leaves);
+}
+
+}  // namespace
+
+void Events::add_inputs(const Machine& machine) {
+  for (const InputSlot* input : machine.given_inputs()) {
+    events_.push_back(
+        {machine.tick(), static_cast<std::int32_t>(input - machine.info().inputs.data()), values_.size()});
+    const Word* leaf = machine.read(*input);
+    for (const Scalar scalar : input->type->leaves) {
+      if (scalar == Scalar::Ref) {
+        write_array(values_, as_array(*leaf++));
+      } else {
+        write_bytes(values_, leaf++, size_of(scalar));
+      }
+    }
+  }
+}
+
+void Events::add_program(std::int32_t tick, std::shared_ptr<Program> program) {
+  events_.push_back({tick, -1 - static_cast<std::int32_t>(programs_.size()), values_.size()});
+  programs_.push_back({tick, std::move(program)});
+}
+
+void Events::add(const Events& other, std::int32_t end) {
+  const auto stop = std::ranges::lower_bound(other.events_, end, {}, &Event::tick);
+  for (const Event& event : std::span(other.events_.begin(), stop)) {
+    events_.push_back({event.tick, event.port, values_.size() + event.start});
+    if (event.port >= 0) continue;
+    events_.back().port = -1 - static_cast<std::int32_t>(programs_.size());
+    programs_.push_back(other.programs_[-1 - event.port]);
+  }
+  values_.append(other.values_, 0, stop != other.events_.end() ? stop->start : std::string::npos);
+}
+
+void Events::clear() {
+  events_.clear();
+  values_.clear();
+  programs_.clear();
+}
+
+void Events::shrink() {
+  events_.shrink_to_fit();
+  values_.shrink_to_fit();
+}
+
+void Events::apply(Machine& machine) const {
+  for (const Event& event : std::ranges::equal_range(events_, machine.tick(), {}, &Event::tick)) {
+    if (event.port < 0) {
+      machine.change_program(programs_[-1 - event.port].program);
+    } else {
+      give_input(machine, machine.info().inputs[event.port], values_.data() + event.start);
+    }
+  }
+}
+
+void Events::list_program_changes(std::vector<std::int32_t>& ticks) const {
+  for (const Change& change : programs_) ticks.push_back(change.tick);
+}
+
+std::size_t Events::bytes() const { return events_.capacity() * sizeof(Event) + values_.capacity(); }
+
+void InputLog::Page::add(const Events& more, std::int32_t end) {
+  events.add(more, end);
+  // A program ends its page, so that later events do not keep it alive.
+  is_full = events.bytes() >= page_bytes || events.programs() != 0;
+  if (is_full) events.shrink();
+  charge.set(sizeof(Page) + events.bytes() + events.programs() * program_bytes);
+}
+
+void InputLog::append(const Events& events) {
+  if (events.empty()) return;
+  if (pages_.empty() || pages_.back()->is_full) pages_.push_back(std::make_shared<Page>(*total_));
+  pages_.back()->add(events, never);
+}
+
+InputLog InputLog::fork(std::int32_t end) const {
+  InputLog log(*total_);
+  for (const std::shared_ptr<Page>& page : pages_) {
+    if (page->events.first_tick() < end) log.pages_.push_back(page);
+  }
+  if (log.pages_.empty()) return log;
+  const std::shared_ptr<Page> last = std::exchange(log.pages_.back(), std::make_shared<Page>(*total_));
+  log.pages_.back()->add(last->events, end);
+  return log;
+}
+
+void InputLog::forget_before(std::int32_t first) {
+  while (!pages_.empty() && pages_.front()->events.last_tick() < first) pages_.pop_front();
+}
+
+void InputLog::apply(Machine& machine) const {
+  const auto page = std::ranges::lower_bound(
+      pages_, machine.tick(), {}, [](const std::shared_ptr<Page>& p) { return p->events.last_tick(); });
+  if (page != pages_.end()) (*page)->events.apply(machine);
+}
+
+std::vector<std::int32_t> InputLog::program_changes() const {
+  std::vector<std::int32_t> ticks;
+  for (const std::shared_ptr<Page>& page : pages_) page->events.list_program_changes(ticks);
+  return ticks;
+}
+
+}  // namespace toco

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "vm/machine.h"
+
+namespace toco {
+
+/// Some bytes, which count towards a total for as long as it lives.
+class Charge {
+ public:
+  explicit Charge(std::size_t& total, std::size_t bytes = 0) : total_(total) { set(bytes); }
+  ~Charge() { set(0); }
+  Charge(const Charge&) = delete;
+  Charge& operator=(const Charge&) = delete;
+
+  void set(std::size_t bytes) {
+    total_ += bytes - bytes_;
+    bytes_ = bytes;
+  }
+
+ private:
+  std::size_t& total_;
+  std::size_t bytes_ = 0;
+};
+
+struct ArrayCopy;
+
+/// A machine's program, states and held inputs between two ticks, as raw memory outside its heap. It shares
+/// the arrays and chunks that have not changed with the machine's earlier keyframes.
+class Keyframe {
+ public:
+  /// Its memory counts towards `total`. That must last until the keyframe and the heap's watches are gone.
+  Keyframe(Machine& machine, std::size_t& total);
+
+  [[nodiscard]] std::int32_t tick() const { return tick_; }
+
+  /// Puts it back in the machine that it is of, which need not be whole. Outputs are then absent.
+  /// @throws LimitError, leaving the machine not whole.
+  void restore(Machine& machine) const;
+
+ private:
+  std::shared_ptr<Program> program_;
+  std::int32_t tick_;
+  float dt_;
+  std::vector<Word> words_;  ///< For each slot its flag and, if that is 1, the leaves that are no `Ref`s.
+  std::vector<std::shared_ptr<const ArrayCopy>> arrays_;
+  Charge charge_;
+};
+
+}  // namespace toco
