@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
+#include <utility>
 
 namespace toco {
 namespace {
@@ -34,6 +36,20 @@ Word convert_number(Scalar from, Word word, Scalar to) {
       }
       return to_word(static_cast<To>(x));
     });
+  });
+}
+
+using TypePairs = std::set<std::pair<const Type*, const Type*>>;
+
+/// Aliases can describe a type whose spelling is exponentially long, so no two records are compared twice.
+bool are_alike(const Type& a, const Type& b, TypePairs& seen) {
+  if (&a == &b) return true;
+  if (a.kind != b.kind || a.rank != b.rank) return false;
+  if (a.kind == TypeKind::Array) return are_alike(*a.item, *b.item, seen);
+  if (!a.fields.empty() && !seen.emplace(&a, &b).second) return true;
+  return std::ranges::equal(a.fields, b.fields, [&](const Field& x, const Field& y) {
+    if (x.name != y.name) return false;
+    return x.type == nullptr || y.type == nullptr ? x.type == y.type : are_alike(*x.type, *y.type, seen);
   });
 }
 
@@ -84,6 +100,7 @@ void list_fields(const Type& from, const Type& to, const std::string& path, Stat
 }
 
 void list_at(const Type& from, const Type& to, const std::string& path, StateChanges& changes) {
+  if (same_type(from, to)) return;
   if (!is_kin(from, to)) {
     changes.push_back(
         {Kind::Reset, path,
@@ -177,13 +194,8 @@ void convert_into(const Type& from, const Word* leaves, const Type& to, const Fa
 }  // namespace
 
 bool same_type(const Type& a, const Type& b) {
-  if (&a == &b) return true;
-  if (a.kind != b.kind || a.rank != b.rank) return false;
-  if (a.kind == TypeKind::Array) return same_type(*a.item, *b.item);
-  return std::ranges::equal(a.fields, b.fields, [](const Field& x, const Field& y) {
-    if (x.name != y.name) return false;
-    return x.type == nullptr || y.type == nullptr ? x.type == y.type : same_type(*x.type, *y.type);
-  });
+  TypePairs seen;
+  return are_alike(a, b, seen);
 }
 
 bool identical(const Type& type, const Word* a, const Word* b) {
@@ -195,7 +207,7 @@ bool identical(const Type& type, const Word* a, const Word* b) {
 }
 
 void list_changes(const Type& from, const Type& to, std::string_view name, StateChanges& changes) {
-  if (!same_type(from, to)) list_at(from, to, std::string(name), changes);
+  list_at(from, to, std::string(name), changes);
 }
 
 std::vector<Word> convert(const Type& from, const Word* leaves, const Type& to, const Fallback& fallback,

@@ -18,10 +18,10 @@ using Clock = std::chrono::steady_clock;
 using Keyframes = std::vector<std::shared_ptr<const Keyframe>>;
 
 /// A keyframe is due when the ticks since the last have taken so many times what that took, within bounds.
-constexpr int work_per_keyframe = 24;
+constexpr int work_per_keyframe = 40;
 constexpr Clock::duration least_work = std::chrono::milliseconds(2);
 /// Replaying should take no longer than this, unless keyframes would then slow the run by over a tenth.
-constexpr Clock::duration most_work = std::chrono::milliseconds(300);
+constexpr Clock::duration most_work = std::chrono::milliseconds(250);
 constexpr int least_work_per_keyframe = 12;
 
 /// The log is forgotten from keyframe to keyframe, so there is one for each such part of the budget.
@@ -75,7 +75,9 @@ class Muted {
 
 class History::Timeline {
  public:
-  Timeline(Machine& machine, std::size_t budget) : machine_(machine), budget_(budget) { restart(); }
+  Timeline(Machine& machine, std::size_t budget) : machine_(machine), budget_(budget), memory_(budget / 4) {
+    restart();
+  }
   ~Timeline() { machine_.heap().watches().drop_all(); }
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
@@ -96,7 +98,7 @@ class History::Timeline {
     current().log.append(coming_);
     coming_.clear();
     current().end = position_;
-    if (work_ >= spacing() || log_bytes_ > log_at_keyframe_ + budget_ / log_parts) take_keyframe();
+    if (is_due(spacing()) || log_bytes_ > log_at_keyframe_ + budget_ / log_parts) take_keyframe();
     if (bytes() > budget_ || current().keyframes.size() > most_keyframes) trim();
   }
 
@@ -153,7 +155,7 @@ class History::Timeline {
 
   Branch& current() { return branches_.back(); }
   [[nodiscard]] const std::list<Branch>& branches() const { return branches_; }
-  [[nodiscard]] std::size_t bytes() const { return keyframe_bytes_ + log_bytes_; }
+  [[nodiscard]] std::size_t bytes() const { return memory_.total() + log_bytes_; }
 
  private:
   BranchId next_id() { return static_cast<BranchId>(branches_made_++); }
@@ -194,8 +196,8 @@ class History::Timeline {
     while (position_ < tick) {
       replay_one({});
       const Clock::duration rest = last_tick_cost_ * (tick - position_);
-      const bool halfway = work_ >= rest && work_ >= std::max(least_work, 4 * keyframe_cost_);
-      if (!halfway && work_ < spacing()) continue;
+      const Clock::duration halfway = std::max({rest, least_work, 4 * keyframe_cost_});
+      if (!is_due(std::min(halfway, spacing()))) continue;
       take_keyframe();
       trim();
     }
@@ -214,10 +216,15 @@ class History::Timeline {
                       std::max(most_work, least_work_per_keyframe * keyframe_cost_));
   }
 
+  [[nodiscard]] bool is_due(Clock::duration work) const {
+    return work_ >= work && (work_ >= most_work || !memory_.is_busy());
+  }
+
   std::shared_ptr<const Keyframe> timed_keyframe() {
-    const Clock::time_point start = Clock::now();
-    auto keyframe = std::make_shared<const Keyframe>(machine_, keyframe_bytes_);
-    keyframe_cost_ = Clock::now() - start;
+    // Waiting for new pages is left out, since the next keyframe will have its own ready.
+    const Clock::time_point start = Clock::now() - memory_.waited();
+    auto keyframe = std::make_shared<const Keyframe>(machine_, memory_);
+    keyframe_cost_ = Clock::now() - memory_.waited() - start;
     log_at_keyframe_ = log_bytes_;
     work_ = {};
     return keyframe;
@@ -290,7 +297,7 @@ class History::Timeline {
 
   Machine& machine_;
   std::size_t budget_;
-  std::size_t keyframe_bytes_ = 0;
+  KeyframeMemory memory_;
   std::size_t log_bytes_ = 0;
   std::size_t log_at_keyframe_ = 0;  ///< `log_bytes_` at the last keyframe, less what was forgotten since.
   std::list<Branch> branches_;       ///< In the order in which they were left; the current one is last.

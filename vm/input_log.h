@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/keyframe.h"
+#include "vm/keyframe_memory.h"
 #include "vm/machine.h"
 
 namespace toco {

@@ -1,11 +1,7 @@
 #include "vm/keyframe.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
-#include <new>
 
 #include "vm/watch.h"
 
@@ -15,10 +11,6 @@ using ArrayCopies = std::vector<std::shared_ptr<const ArrayCopy>>;
 
 /// Either a whole array, or the chunks in which it differs from a whole copy.
 struct ArrayCopy : Likeness {
-  struct Free {
-    void operator()(std::byte* block) const { std::free(block); }
-  };
-
   ArrayCopy(const Array& array, std::size_t& total)
       : layout(array.layout), extent(array.extent), charge(total) {}
 
@@ -26,9 +18,8 @@ struct ArrayCopy : Likeness {
   Extent extent;
   std::shared_ptr<const ArrayCopy> whole;  ///< Null if this is one.
   std::vector<std::uint32_t> chunks;
-  std::unique_ptr<std::byte, Free>
-      bytes;          ///< The columns that are no `Ref`s; chunk by chunk if it is not whole.
-  ArrayCopies inner;  ///< The other columns.
+  KeyframeMemory::Block block;  ///< The columns that are no `Ref`s; chunk by chunk if it is not whole.
+  ArrayCopies inner;            ///< The other columns.
   Charge charge;
 };
 
@@ -38,18 +29,6 @@ namespace {
 constexpr std::size_t overhead = 64;
 /// An array is copied whole once more than one in so many of its chunks have changed.
 constexpr std::size_t most_dirty = 8;
-
-std::byte* allocate_bytes(std::size_t size) {
-  // Faulting in small pages would take several times as long as the copy.
-  constexpr std::size_t huge_page = std::size_t{2} << 20;
-  const std::size_t huge_part = size / huge_page * huge_page;
-  void* block = nullptr;
-  if (::posix_memalign(&block, huge_part != 0 ? huge_page : sizeof(void*), std::max<std::size_t>(size, 1)) !=
-      0)
-    throw std::bad_alloc();
-  if (huge_part != 0) ::madvise(block, huge_part, MADV_HUGEPAGE);
-  return static_cast<std::byte*>(block);
-}
 
 std::size_t count_chunks(const Array& array) { return (array.length + chunk_items - 1) / chunk_items; }
 
@@ -95,13 +74,13 @@ std::vector<std::uint32_t> list_dirty(const Watch& watch) {
   return chunks;
 }
 
-std::shared_ptr<const ArrayCopy> copy_of(Array* array, std::size_t& total) {
+std::shared_ptr<const ArrayCopy> copy_of(Array* array, KeyframeMemory& memory) {
   if (array == nullptr) return nullptr;
   const auto last =
       std::static_pointer_cast<const ArrayCopy>(array->watch != nullptr ? array->watch->copy : nullptr);
   if (last != nullptr && last->original == array) return last;
 
-  auto copy = std::make_shared<ArrayCopy>(*array, total);
+  auto copy = std::make_shared<ArrayCopy>(*array, memory.total());
   if (last != nullptr) {
     std::vector<std::uint32_t> dirty = list_dirty(*array->watch);
     if (dirty.size() <= count_chunks(*array) / most_dirty) {
@@ -114,12 +93,13 @@ std::shared_ptr<const ArrayCopy> copy_of(Array* array, std::size_t& total) {
     __builtin_prefetch(start);
     size += bytes;
   });
-  copy->bytes.reset(allocate_bytes(size));
-  std::byte* next = copy->bytes.get();
+  copy->block = memory.take(size);
+  std::byte* next = copy->block.bytes.get();
   for_each_run(*copy, *array,
                [&](const std::byte* start, std::size_t bytes) { next = std::copy_n(start, bytes, next); });
-  for_each_inner(*array, [&](Array* inner) { copy->inner.push_back(copy_of(inner, total)); });
-  copy->charge.set(sizeof(ArrayCopy) + overhead + size + copy->chunks.capacity() * sizeof(std::uint32_t) +
+  for_each_inner(*array, [&](Array* inner) { copy->inner.push_back(copy_of(inner, memory)); });
+  copy->charge.set(sizeof(ArrayCopy) + overhead + copy->block.size +
+                   copy->chunks.capacity() * sizeof(std::uint32_t) +
                    copy->inner.capacity() * sizeof(ArrayCopies::value_type));
   watch_against(*array, copy);
   return copy;
@@ -127,7 +107,7 @@ std::shared_ptr<const ArrayCopy> copy_of(Array* array, std::size_t& total) {
 
 void write_back(const ArrayCopy& copy, Array& array) {
   if (copy.whole != nullptr) write_back(*copy.whole, array);
-  const std::byte* next = copy.bytes.get();
+  const std::byte* next = copy.block.bytes.get();
   for_each_run(copy, array, [&](std::byte* start, std::size_t bytes) {
     std::copy_n(next, bytes, start);
     next += bytes;
@@ -155,15 +135,15 @@ void for_each_kept_slot(const ProgramInfo& info, Visit visit) {
 
 }  // namespace
 
-Keyframe::Keyframe(Machine& machine, std::size_t& total)
-    : program_(machine.program()), tick_(machine.tick()), dt_(machine.dt()), charge_(total) {
+Keyframe::Keyframe(Machine& machine, KeyframeMemory& memory)
+    : program_(machine.program()), tick_(machine.tick()), dt_(machine.dt()), charge_(memory.total()) {
   machine.heap().watches().drop_unused();
   for_each_kept_slot(machine.info(), [&](const Slot& slot) {
     const Word* leaves = machine.read(slot);
     words_.push_back(leaves != nullptr ? 1 : 0);
     for (std::size_t k = 0; leaves != nullptr && k < slot.type->leaves.size(); ++k) {
       if (slot.type->leaves[k] == Scalar::Ref) {
-        arrays_.push_back(copy_of(as_array(leaves[k]), total));
+        arrays_.push_back(copy_of(as_array(leaves[k]), memory));
       } else {
         words_.push_back(leaves[k]);
       }

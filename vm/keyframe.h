@@ -4,27 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include "vm/keyframe_memory.h"
 #include "vm/machine.h"
 
 namespace toco {
-
-/// Some bytes, which count towards a total for as long as it lives.
-class Charge {
- public:
-  explicit Charge(std::size_t& total, std::size_t bytes = 0) : total_(total) { set(bytes); }
-  ~Charge() { set(0); }
-  Charge(const Charge&) = delete;
-  Charge& operator=(const Charge&) = delete;
-
-  void set(std::size_t bytes) {
-    total_ += bytes - bytes_;
-    bytes_ = bytes;
-  }
-
- private:
-  std::size_t& total_;
-  std::size_t bytes_ = 0;
-};
 
 struct ArrayCopy;
 
@@ -32,8 +15,8 @@ struct ArrayCopy;
 /// the arrays and chunks that have not changed with the machine's earlier keyframes.
 class Keyframe {
  public:
-  /// Its memory counts towards `total`. That must last until the keyframe and the heap's watches are gone.
-  Keyframe(Machine& machine, std::size_t& total);
+  /// `memory` must last until the keyframe and the heap's watches are gone.
+  Keyframe(Machine& machine, KeyframeMemory& memory);
 
   [[nodiscard]] std::int32_t tick() const { return tick_; }
 

@@ -41,7 +41,7 @@ struct StateSlot : Slot {
   /// Its initial leaves, if they are constants and every `Ref` is null. The machine sets these itself.
   std::optional<std::vector<Word>> initial;
   int each_depth = 0;  ///< How many `each`es keep copies of it. Every one wraps its type in an array.
-  std::vector<Word> copy_initial;  ///< The leaves that such a copy starts with, if they are constants.
+  std::vector<Word> copy_initial;  ///< The leaves that such a copy starts with; zero where not constant.
 };
 
 /// Where a program keeps work that is the same on every tick; laid out like a slot. It is not state.

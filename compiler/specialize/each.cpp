@@ -19,9 +19,8 @@ std::size_t Specializer::add_keyed_state(StateRecord& state, Each& each) {
   StateRecord all = state;
   all.slot.type = types_.array(type);
   all.initial = {b_.zero(Scalar::Ref)};
-  const auto is_constant = [&](ir::NodeId leaf) { return b_[leaf].op == ir::Op::Const; };
-  if (all.slot.each_depth++ == 0 && std::ranges::all_of(state.initial, is_constant)) {
-    for (const ir::NodeId leaf : state.initial) all.slot.copy_initial.push_back(b_[leaf].imm);
+  if (all.slot.each_depth++ == 0) {
+    for (const ir::NodeId leaf : state.initial) all.slot.copy_initial.push_back(b_.bits(leaf).value_or(0));
   }
   const std::size_t outer = add_state(all, *each.outer);
   each.shares_state = each.shares_state || !state.slot.local;

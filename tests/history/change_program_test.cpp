@@ -99,6 +99,14 @@ TEST(ChangeProgram, CopiesInEachStayWithTheirKeys) {
   EXPECT_EQ(edit(before, with_keys("[2, 3, 1]")).shown, R"(["6 4 t 200", "0 4 t 300", "3 4 t 100"])");
 }
 
+TEST(ChangeProgram, CopiesInNestedEachesGetNewFieldsAndStates) {
+  const std::string around = "out shown = each([1, 2], a => a, a => each([10], b => b, b => {";
+  EXPECT_EQ(edit(around + "state r = {n: 0} next r = {n: r.n + a} return r.n}))",
+                 around + "state r = {n: 0, m: 4} state s = a + b return [r.n, r.m, s]}))")
+                .shown,
+            "[[[3, 4, 11]], [[6, 4, 12]]]");
+}
+
 TEST(ChangeProgram, HeldInputsAndWishesFollowTheirNames) {
   Machine machine(build("in a: i32 in b: i32 out x = a out y = b"));
   machine.want(*machine.find_output("y"), false);

@@ -85,6 +85,23 @@ TEST(History, AKeyframeHoldsOnlyWhatChanged) {
   EXPECT_EQ(machine.heap().live_bytes(), live) << "the world was copied";
 }
 
+TEST(History, LargeArraysThatGrowComeBack) {
+  Machine machine(
+      build("state xs = range(1000000) next xs = xs ++ map(range(50000), i => i * tick)", Backend::Cpu));
+  History history(machine, 40 << 20);
+  std::vector<std::uint64_t> hashes;
+  for (int k = 0; k < 12; ++k) {
+    hashes.push_back(hash(machine));
+    history.step();
+    history.keep_keyframe();
+    ASSERT_LE(history.bytes(), 40U << 20);
+  }
+  for (int tick = 11; tick >= 0; --tick) {
+    history.seek(tick);
+    ASSERT_EQ(hash(machine), hashes[tick]);
+  }
+}
+
 TEST(History, WhatItHoldsDoesNotCountAgainstTheMemoryLimit) {
   Machine machine(
       build("state xs = range(100000) next xs = map(xs, (x, i) => xs[i + 1] + tick)", Backend::Cpu),

@@ -8,6 +8,7 @@
 #include "vm/history.h"
 #include "vm/store/encoding.h"
 #include "vm/store/snapshot.h"
+#include "vm/watch.h"
 
 namespace toco {
 namespace {
@@ -97,6 +98,13 @@ class Play {
     }
   }
 
+  /// It ends the history's use.
+  void expect_no_leak() {
+    machine_.change_program(build("out nothing = 0"));
+    machine_.heap().watches().drop_all();
+    EXPECT_EQ(machine_.heap().live_bytes(), 0U);
+  }
+
  private:
   struct Save {
     std::string bytes;
@@ -155,6 +163,7 @@ void play_at_random(Backend backend, unsigned seeds, int actions) {
     Play play(programs, seed, budgets.at(seed % budgets.size()));
     for (int k = 0; k < actions; ++k) play.act();
     play.check();
+    play.expect_no_leak();
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "tests/history/support.h"
 #include "tests/vm/temporary_folder.h"
+#include "vm/convert.h"
 #include "vm/store/encoding.h"
 #include "vm/store/typed_value.h"
 #include "vm/text_file.h"
@@ -100,6 +101,18 @@ TEST(Snapshot, ABadFileIsRefusedAndChangesNothing) {
   EXPECT_THAT(refusal(to_stream(with(good, "dt", Value::real(0)))), HasSubstr("`dt`"));
   EXPECT_THAT(refusal(to_stream(with(good, "inputs", Value::cell({{}})))), HasSubstr("should"));
   EXPECT_THAT(refusal(to_stream(take_snapshot(stranger))), HasSubstr("another program"));
+}
+
+TEST(TypedValue, ATypeOfEndlessSpellingIsComparedAndRefusedQuickly) {
+  const auto doubled = [](TypeTable& types) {
+    const Type* type = types.text();
+    for (int k = 0; k < 60; ++k) type = types.array(types.record({{"a", type}, {"b", type}}));
+    return type;
+  };
+  TypeTable first;
+  TypeTable second;
+  EXPECT_TRUE(same_type(*doubled(first), *doubled(second)));
+  EXPECT_THAT(error_of([&] { type_to_value(*doubled(first)); }), HasSubstr("too large"));
 }
 
 TEST(TypedValue, RefusesWhatIsNotOfItsType) {

@@ -10,11 +10,22 @@ namespace {
 
 constexpr std::string_view text_name = "text";
 
-Value fields_to_value(const Type& type) {
+/// Aliases can describe a type whose spelling is exponentially long.
+constexpr std::size_t most_type_parts = std::size_t{1} << 18;
+
+Value spell(const Type& type, std::size_t& parts) {
+  if (++parts > most_type_parts)
+    throw Error("a type of more than " + std::to_string(most_type_parts) + " parts is too large to store");
+  if (type.is_scalar()) return Value::symbol(name_of(type.scalar()));
+  if (type.kind == TypeKind::Text) return Value::symbol(text_name);
+  if (type.kind == TypeKind::Array)
+    return Value::cell({{"array", spell(*type.item, parts)}, {"rank", Value::integer(type.rank)}});
   std::vector<Item> items;
   for (const Field& field : type.fields)
-    items.push_back({field.name, field.type != nullptr ? type_to_value(*field.type) : Value()});
-  return Value::cell(std::move(items));
+    items.push_back({field.name, field.type != nullptr ? spell(*field.type, parts) : Value()});
+  const Value fields = Value::cell(std::move(items));
+  if (type.kind == TypeKind::Record) return Value::cell({{"record", fields}});
+  return Value::cell({{"enum", fields}, {"name", Value::text(type.name)}});
 }
 
 std::vector<Field> fields_from_value(const Value& value, bool are_cases, TypeTable& types) {
@@ -167,12 +178,8 @@ void read_into(const Value& value, const Type& type, Heap& heap, Word* out) {
 }  // namespace
 
 Value type_to_value(const Type& type) {
-  if (type.is_scalar()) return Value::symbol(name_of(type.scalar()));
-  if (type.kind == TypeKind::Text) return Value::symbol(text_name);
-  if (type.kind == TypeKind::Array)
-    return Value::cell({{"array", type_to_value(*type.item)}, {"rank", Value::integer(type.rank)}});
-  if (type.kind == TypeKind::Record) return Value::cell({{"record", fields_to_value(type)}});
-  return Value::cell({{"enum", fields_to_value(type)}, {"name", Value::text(type.name)}});
+  std::size_t parts = 0;
+  return spell(type, parts);
 }
 
 const Type* type_from_value(const Value& value, TypeTable& types) {
