@@ -47,13 +47,20 @@ void play(Session& session, const PlayOptions& options) {
   Painter painter;
 
   // The first picture gives the window its proportions.
-  transport.advance(1, window.pixels(), true);
+  const auto interrupted = [&] { return options.interrupted && options.interrupted(); };
+  for (bool drawn = false; !drawn;) {
+    try {
+      transport.advance(1, window.pixels(), true);
+      drawn = true;
+    } catch (const Cancelled&) {
+      if (session.history() == nullptr || interrupted()) throw;
+    }
+  }
   if (options.paused) transport.set_mode(Transport::Mode::Paused);
   window.show(natural_size(game.picture().canvas));
 
   TimeStep time_step(TimeStep::Seconds(machine.dt()));
   Clock::time_point last = Clock::now();
-  const auto interrupted = [&] { return options.interrupted && options.interrupted(); };
   while (!transport.finished() && !window.closed() && !interrupted()) {
     // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
     std::this_thread::sleep_for(std::min(time_step.until_next_tick(), longest_sleep) - (Clock::now() - last));

@@ -20,7 +20,10 @@ class Replay {
   /// How many ticks are still to be played.
   [[nodiscard]] std::int64_t ticks_left() const { return ticks_left_; }
 
-  /// Runs the next of them. The session's machine must be where the last call left it, or before the first
+  /// The tick after the last of the take that is being played.
+  [[nodiscard]] std::int32_t take_end() const { return take_ != nullptr ? take_->end : 0; }
+
+  /// Runs the next tick. The session's machine must be where the last call left it, or before the first
   /// call be new, with the program for the first take.
   /// @throws what `Session::step` does, or `store::Damaged`.
   void step(Session& session);
@@ -32,6 +35,7 @@ class Replay {
   Programs programs_;
   InputFeeder::Warn warn_;
   std::int64_t ticks_left_ = 0;
+  std::int32_t next_tick_ = 0;
   std::size_t next_take_ = 0;
   const Take* take_ = nullptr;
   std::size_t next_event_ = 0;

@@ -50,7 +50,6 @@ StateChanges Session::change_program(const Build& build) {
   remember(build);
   if (writer_)
     writer_->add({.tick = machine_->tick(), .kind = RecordedEvent::Kind::Program, .value = build.source});
-  note_fork();
   return changes;
 }
 

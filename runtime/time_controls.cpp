@@ -49,7 +49,7 @@ TimeControls::TimeControls(Transport& transport)
 bool TimeControls::offers(int key) const {
   if (transport_->session().history() == nullptr || key > Test) return false;
   if (key == Test) return static_cast<bool>(transport_->options().save_test);
-  return key != Load || transport_->options().replay == nullptr;
+  return (key != Load && key != Forward) || transport_->options().replay == nullptr;
 }
 
 bool TimeControls::function_key(int number, bool shift, bool repeat) {
@@ -123,6 +123,10 @@ Timeline TimeControls::describe() {
     }
     timeline.branches.push_back(lane);
     lanes_.push_back(branch.id);
+  }
+  if (recorded) {
+    std::int32_t& end = timeline.branches.back().end;
+    end = std::max(end, transport_->options().replay->take_end());
   }
   for (auto [key, hint] : key_hints) {
     if (key == Pause && transport_->mode() != Mode::Live)

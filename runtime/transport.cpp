@@ -87,7 +87,8 @@ void Transport::play_recording(std::int64_t ticks, PixelSize target, bool draw) 
     if (takes.end() - here > 1) {
       game_.revisit([&] { session_->seek(here[1].id, earliest_shown(here[1].first, here[1].end)); });
     } else if (options_.replay->ticks_left() > 0) {
-      game_.run(1, target, draw, [this](const Session::Feed& /*feed*/) { options_.replay->step(*session_); });
+      game_.run(1, target, draw && (ticks == 1 || options_.replay->ticks_left() == 1),
+                [this](const Session::Feed& /*feed*/) { options_.replay->step(*session_); });
     } else {
       mode_ = Mode::Paused;
       notices_.add("End of the recording");
@@ -150,6 +151,7 @@ void Transport::apply_latest() {
 
 void Transport::set_mode(Mode mode) {
   if (std::exchange(stopped_by_error_, false)) notices_.set_error("", "");
+  if (mode != Mode::Paused) steps_due_ = 0;
   mode_ = mode;
 }
 
@@ -171,20 +173,25 @@ void Transport::seek(std::int32_t tick) {
 
 void Transport::go_to(BranchId branch, std::int32_t tick) {
   set_mode(Mode::Paused);
-  for (const BranchInfo& info : session_->history()->branches()) {
-    if (info.id == branch)
-      game_.revisit([&] { session_->seek(branch, std::max(tick, earliest_shown(info.first, info.end))); });
-  }
+  const std::vector<BranchInfo> branches = session_->history()->branches();
+  const auto info = std::ranges::find(branches, branch, &BranchInfo::id);
+  if (info == branches.end()) return;
+  game_.revisit([&] { session_->seek(branch, std::max(tick, earliest_shown(info->first, info->end))); });
+  if (options_.replay != nullptr && branch == branches.back().id)
+    steps_due_ = std::max(0, std::min(tick, options_.replay->take_end()) - info->end);
 }
 
 void Transport::switch_branch(int direction) {
-  const std::vector<BranchInfo> branches = session_->history()->branches();
+  const BranchId current = session_->history()->branch().id;
+  std::vector<BranchInfo> branches = session_->history()->branches();
+  std::erase_if(branches,
+                [&](const BranchInfo& each) { return each.first == each.end && each.id != current; });
   const auto count = std::ssize(branches);
   if (count == 1) {
     notices_.add("There is one branch. Rewind and resume to start another");
     return;
   }
-  const auto here = std::ranges::find(branches, session_->history()->branch().id, &BranchInfo::id);
+  const auto here = std::ranges::find(branches, current, &BranchInfo::id);
   go_to(branches[(here - branches.begin() + count + direction) % count].id, session_->machine().tick());
 }
 

@@ -38,9 +38,15 @@ void Notices::add(std::string message, Tone tone) {
   notices_.push_back({std::move(message), tone, Seconds(tone == Tone::Plain ? 2.5 : 8)});
 }
 
-void Notices::set_error(std::string heading, std::string error) {
+void Notices::set_error(std::string heading, std::string_view error) {
   heading_ = std::move(heading);
-  error_ = std::move(error);
+  error_.clear();
+  while (!error.empty()) {
+    const std::string_view line = error.substr(0, error.find('\n'));
+    error.remove_prefix(std::min(line.size() + 1, error.size()));
+    // A caret under a line of source points at the wrong place in a font whose letters differ in width.
+    if (line.find_first_not_of(" \t|^~") != std::string_view::npos) error_.append(line) += '\n';
+  }
 }
 
 void Notices::pass(Seconds elapsed) {

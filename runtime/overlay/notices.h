@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 
 #include "runtime/overlay/overlay.h"
 
@@ -18,7 +19,7 @@ class Notices {
   /// Shows a message for a few seconds.
   void add(std::string message, Tone tone = Tone::Plain);
   /// Shows an error under its heading, until the next call. An empty one hides it.
-  void set_error(std::string heading, std::string error);
+  void set_error(std::string heading, std::string_view error);
   [[nodiscard]] const std::string& error() const { return error_; }
 
   void pass(Seconds elapsed);

@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
+#include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -49,9 +50,11 @@ void Desktop::SetUp() {
   ASSERT_TRUE(manager_->running()) << manager_->errors();
 }
 
-void Desktop::launch(const std::string& file, const std::vector<std::string>& options) {
-  std::vector<std::string> command{TOCO_BINARY, "run", file, "--print", "all"};
+void Desktop::launch(const std::string& file, const std::vector<std::string>& options,
+                     const std::string& verb) {
+  std::vector<std::string> command{TOCO_BINARY, verb, file, "--print", "all"};
   command.insert(command.end(), options.begin(), options.end());
+  seen_ = heard_ = 0;
   game_.emplace(sandbox, command);
   ASSERT_TRUE(
       eventually([&] { return !(window_ = xdotool("getactivewindow")).empty() || !game_->running(); }));
@@ -70,6 +73,11 @@ void Desktop::close() {
   EXPECT_EQ(errors.substr(at, announcement.size()), announcement) << errors;
   EXPECT_EQ(errors.rfind("vulkan: "), at) << errors;
   EXPECT_EQ(errors.find("warning["), std::string::npos) << errors;
+}
+
+int Desktop::interrupt() {
+  kill(game_->id(), SIGINT);
+  return game_->wait();
 }
 
 std::string Desktop::xdotool(const std::string& words) {
@@ -97,6 +105,15 @@ testing::AssertionResult Desktop::prints(const std::function<bool(const nlohmann
   });
   if (ended && passed) return testing::AssertionSuccess();
   return testing::AssertionFailure() << "the last tick is " << tick << "\n" << game_->errors();
+}
+
+testing::AssertionResult Desktop::says(const std::string& text) {
+  std::size_t at = std::string::npos;
+  const bool ended = eventually(
+      [&] { return (at = game_->errors().find(text, heard_)) != std::string::npos || !game_->running(); });
+  if (!ended || at == std::string::npos) return testing::AssertionFailure() << game_->errors();
+  heard_ = at + text.size();
+  return testing::AssertionSuccess();
 }
 
 void Desktop::skip_printed() { seen_ = game_->output().rfind('\n') + 1; }

@@ -26,10 +26,14 @@ class Desktop : public testing::Test {
 
   void SetUp() override;
 
-  /// Starts `toco run FILE --print all OPTIONS`, and waits until its window has the keyboard.
-  void launch(const std::string& file, const std::vector<std::string>& options = {});
+  /// Starts `toco VERB FILE --print all OPTIONS`, and waits until its window has the keyboard.
+  void launch(const std::string& file, const std::vector<std::string>& options = {},
+              const std::string& verb = "run");
   /// Closes the window as a user would. The game must end well, with no word from the validation layer.
   void close();
+
+  /// Sends Ctrl+C's signal, and gives the exit status.
+  int interrupt();
 
   /// Runs xdotool with these words, where `WINDOW` is the game's, and gives its output.
   std::string xdotool(const std::string& words);
@@ -44,6 +48,11 @@ class Desktop : public testing::Test {
   [[nodiscard]] testing::AssertionResult shows(int x, int y, Rgba color);
   [[nodiscard]] testing::AssertionResult has_size(PixelSize size);
 
+  /// Waits until the game has written the text to standard error, after what the last call found.
+  [[nodiscard]] testing::AssertionResult says(const std::string& text);
+  /// All the ticks that it has printed.
+  [[nodiscard]] std::string printed() const { return game_.value().output(); }
+
   /// Passes over the ticks that are printed so far.
   void skip_printed();
 
@@ -56,7 +65,8 @@ class Desktop : public testing::Test {
   std::optional<Process> manager_;
   std::optional<Process> game_;
   std::string window_;
-  std::size_t seen_ = 0;  ///< How much of the game's output `prints` has read.
+  std::size_t seen_ = 0;   ///< How much of the game's output `prints` has read.
+  std::size_t heard_ = 0;  ///< The same for its errors and `says`.
 };
 
 }  // namespace toco
