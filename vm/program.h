@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -39,6 +40,8 @@ struct StateSlot : Slot {
   bool local = false;
   /// Its initial leaves, if they are constants and every `Ref` is null. The machine sets these itself.
   std::optional<std::vector<Word>> initial;
+  int each_depth = 0;  ///< How many `each`es keep copies of it. Every one wraps its type in an array.
+  std::vector<Word> copy_initial;  ///< The leaves that such a copy starts with; zero where not constant.
 };
 
 /// Where a program keeps work that is the same on every tick; laid out like a slot. It is not state.
@@ -62,6 +65,13 @@ struct ProgramInfo {
       sites;  ///< `file:line:column` and the name of each node that allocates, by number.
 };
 
+/// Whether the host wants the running code to give up.
+enum class Cancel : std::int32_t {
+  No,
+  Asked,
+  Obeyed,  ///< A loop has ended early, so the results mean nothing.
+};
+
 /// All that a program's code can reach. Generated code reads these fields by their offsets.
 struct Frame {
   Word* memory = nullptr;
@@ -71,8 +81,17 @@ struct Frame {
   const ProgramInfo* info = nullptr;
   std::int32_t tick = 0;
   float dt = 1.0F / 60;
-  std::int32_t site = -1;  ///< The node that is allocating, for the message if that fails.
+  std::int32_t site = -1;      ///< The node that is allocating, for the message if that fails.
+  Cancel cancel = Cancel::No;  ///< Any thread may use it, atomically.
 };
+
+/// For long loops: whether to give up, which they then must.
+inline bool obey_cancel(Frame& frame) {
+  const std::atomic_ref cancel(frame.cancel);
+  if (cancel.load(std::memory_order_relaxed) == Cancel::No) return false;
+  cancel.store(Cancel::Obeyed, std::memory_order_relaxed);
+  return true;
+}
 
 /// A compiled program: the interpreter, JIT code or a built game. It holds no state of the run.
 /// Both functions throw `LimitError`, after which the states are unspecified but safe to release.
