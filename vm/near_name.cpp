@@ -12,7 +12,8 @@ bool same_letter(char a, char b) {
   return lower(a) == lower(b);
 }
 
-/// How many insertions, deletions, replacements and swaps of neighbours turn `a` into `b`.
+}  // namespace
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);
   std::vector<std::size_t> previous(b.size() + 1);
@@ -32,8 +33,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string_view near_name(std::string_view name, std::span<const std::string_view> candidates) {
   constexpr std::size_t longest = 200;
