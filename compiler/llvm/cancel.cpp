@@ -19,6 +19,8 @@ std::uint32_t Emitter::steps_between_polls(const ir::Node& kernel) const {
     if (std::ranges::any_of(plan_.usage.members[body], may_take_long)) return 1;
   }
   const ir::Node& limit = function_[kernel.operands[0]];
+  const bool runs_once = kernel.scope == ir::root_body && function_[ir::root_body].params.empty();
+  if (runs_once && limit.op == ir::Op::Length) return 0;  // One pass over an array, like a `map`.
   return limit.op == ir::Op::Const && limit.imm <= short_loop ? 0 : light_steps;
 }
 
@@ -41,6 +43,8 @@ void Emitter::poll(llvm::BasicBlock* stopped) {
 }
 
 Value* Emitter::end_of_strip(Value* from, Value* limit, std::uint32_t steps) {
+  // LLVM does not see this through the two loops, and needs it to count in a whole register.
+  b_.CreateAssumption(b_.CreateIsNotNeg(from));
   return b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, b_.CreateAdd(from, b_.getInt32(steps)), limit);
 }
 
