@@ -76,7 +76,7 @@ std::vector<std::uint32_t> list_dirty(const Watch& watch) {
 
 std::shared_ptr<const ArrayCopy> copy_of(Array* array, KeyframeMemory& memory) {
   if (array == nullptr) return nullptr;
-  const auto last =
+  auto last =
       std::static_pointer_cast<const ArrayCopy>(array->watch != nullptr ? array->watch->copy : nullptr);
   if (last != nullptr && last->original == array) return last;
 

@@ -13,8 +13,9 @@ using ::testing::HasSubstr;
 /// Each would run for hours with `n` at two thousand million.
 const char* const runaways[] = {
     "loop(n, 1, (a, i) => loop(n, a, (b, j) => b * b + j))",
-    "loop(1000, n, (a, i) => loop(1000, a, (b, j) => loop(1000, b, (c, k) => loop(min(n, 1000), c, (d, l) => "
-    "d * d + l))))",
+    ("loop(1000, n, (a, i) => loop(1000, a, (b, j) => loop(1000, b, (c, k) => loop(min(n, 1000), c, (d, l) "
+     "=> "
+     "d * d + l))))"),
     "sum(map(range(100000), k => loop(n, k, (a, i) => a * a + i when a != i - 7)))",
     "sum(map(range(n), i => sum(map(range(n), j => (i ^ j) % 7))))",
     "i32(sum(map(range(n), i => sum(map(range(n), j => sqrt(f32(i ^ j)))))))",
