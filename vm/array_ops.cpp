@@ -86,7 +86,7 @@ bool equal_columns(const Array& a, const Array& b, std::size_t c) {
   if (scalar == Scalar::F32) return std::ranges::equal(a.items<float>(c), b.items<float>(c));
   if (scalar == Scalar::F64) return std::ranges::equal(a.items<double>(c), b.items<double>(c));
   if (scalar == Scalar::Ref) return std::ranges::equal(a.items<Array*>(c), b.items<Array*>(c), equal);
-  return std::memcmp(a.column(c), b.column(c), a.length * size_of(scalar)) == 0;
+  return &a == &b || std::memcmp(a.column(c), b.column(c), a.length * size_of(scalar)) == 0;
 }
 
 }  // namespace

@@ -57,12 +57,16 @@ std::size_t Specializer::add_keyed_state(StateRecord& state, Each& each) {
   const ir::NodeId aligned = b_.select(each.same_keys, all.current[0], moved);
 
   const ir::NodeId index = b_.function()[each.body].params[0];
-  const ir::NodeId is_new = b_.both(b_.op(ir::Op::Not, {each.same_keys}),
-                                    b_.op(ir::Op::Less, {match_of(b_, each, index), b_.i32(0)}));
   // A state that an edit has added or reset has no copies yet, though the keys are known.
   const ir::NodeId has_none = b_.op(ir::Op::Equal, {b_.op(ir::Op::Length, {all.current[0]}), b_.i32(0)});
-  state.current = b_.select(b_.op(ir::Op::Or, {has_none, is_new}), state.initial,
-                            b_.item(aligned, layout(type), ir::Nodes{index}));
+  const ir::NodeId reordered = b_.op(ir::Op::Not, {each.same_keys});
+  // One number for both reasons gives the kernel a single test that is the same for all its items.
+  const ir::NodeId unsettled = b_.convert(b_.op(ir::Op::Or, {has_none, reordered}), Scalar::I32);
+  const ir::NodeId unmatched =
+      b_.both(reordered, b_.op(ir::Op::Less, {match_of(b_, each, index), b_.i32(0)}));
+  const ir::NodeId is_new =
+      b_.both(b_.op(ir::Op::Equal, {unsettled, b_.i32(1)}), b_.op(ir::Op::Or, {has_none, unmatched}));
+  state.current = b_.select(is_new, state.initial, b_.item(aligned, layout(type), ir::Nodes{index}));
   each.members.push_back({outer, type, state.current});
   return each.members.size() - 1;
 }
@@ -84,6 +88,10 @@ Signal Specializer::each(const Signals& operands, const Context& context) {
                    "end it with a default: `... else 0`");
   }
   const Value* keys = generate(key, key_body, "each").value;
+  // Items that are their own keys need no second array, and an unchanged one is then known at a glance.
+  const bool own_keys = keys->shape == source.value->shape &&
+                        values_.leaves(key.value) == values_.leaves(visit(source, key_body)[0]);
+  if (own_keys) keys = source.value;
 
   Context& placed = contexts_.emplace_back(context);
   StateRecord old_keys{.origin = b_.origin, .context = &context, .initial = {b_.zero(Scalar::Ref)}};
@@ -98,9 +106,10 @@ Signal Specializer::each(const Signals& operands, const Context& context) {
 
   Each& each = eaches_.emplace_back(Each{.outer = &context, .body = b_.open(context.body, source.sizes)});
   const bool has_refs = std::ranges::count(keys->shape->type->item->leaves, Scalar::Ref) != 0;
-  each.same_keys =
-      has_refs ? b_.op(ir::Op::ArraysEqual, {known, keys->leaves[0]}) : keys_are(b_, known, key_body);
-  set_next(context, keys_state, b_.both(present, b_.op(ir::Op::Not, {each.same_keys})), keys->leaves);
+  each.same_keys = has_refs || own_keys ? b_.op(ir::Op::ArraysEqual, {known, keys->leaves[0]})
+                                        : keys_are(b_, known, key_body);
+  set_next(context, keys_state, own_keys ? present : b_.both(present, b_.op(ir::Op::Not, {each.same_keys})),
+           keys->leaves);
   each.matches = b_.op(ir::Op::MatchKeys, {known, keys->leaves[0]});
   placed.body = each.body;
   placed.each = &each;

@@ -155,10 +155,10 @@ class Generator {
     for (std::size_t k = 0, count = 1 + below(2); k < count; ++k)
       text += fmt::format("out o{} = {}\n", k, maybe(pick(scope_).type, 2));
     if (below(6) == 0) {
-      text += expand(
-          "out keyed = each(<[i32]>, k => k & 7, <=x:i32> => { state <=t:A:A> next <t> = <?A> return <?A> "
-          "})<.><.>\n",
-          pick(items), 2);
+      text += expand(std::string("out keyed = each(<[i32]>, k => k") + (below(2) == 0 ? "" : " & 7") +
+                         ", <=x:i32> => { state <=t:A:A> next <t> = <?A> return <?A> "
+                         "})<.><.>\n",
+                     pick(items), 2);
     }
     if (below(8) == 0) {
       text += expand("out again = restart(<bool>, () => { state <=t:A:A> next <t> = <?A> return <t> })<.>\n",
