@@ -92,7 +92,8 @@ const Type* Shapes::settle(const Shape* shape) {
 
 std::string describe(const Shape& shape) {
   if (shape.type != nullptr) return to_string(*shape.type);
-  if (shape.form == Form::Anything) return "";
+  if (shape.form == Form::Anything) return "the item of an empty array";
+  if (shape.item != nullptr && shape.item->form == Form::Anything) return "[]";
   if (shape.is_literal()) return shape.form == Form::Float ? "a float literal" : "an integer literal";
   if (shape.form == Form::Array) {
     return fmt::format("[{}{}]", describe(*shape.item),

@@ -79,6 +79,11 @@ TEST(Diagnostics, JudgePresenceByForm) {
   EXPECT_EQ(complaints("state s = restart(tick == 3, () => counter(true))\nout s"), "");
 }
 
+TEST(Diagnostics, NameTheItemOfAnEmptyArray) {
+  EXPECT_THAT(complaints("out a = map([], x => x.y)"),
+              HasSubstr("the item of an empty array has no field `y`"));
+}
+
 TEST(Diagnostics, CheckTestBlocksAndIgnoredArguments) {
   EXPECT_THAT(complaints("test \"t\" { expect 1 }"), HasSubstr("type-mismatch"));
   EXPECT_THAT(complaints("fn f(x) = 1\nout a = f(tick + dt)"), HasSubstr("type-mismatch"));
