@@ -10,9 +10,9 @@
 namespace toco {
 
 struct Module {
-  std::string name;    ///< The prefix of its ports: `input` for `std.input`, `enemies` for `lib/enemies.toco`.
-  std::string key;     ///< Unique, and the same wherever the project lies: `std.input`, `lib/enemies.toco`.
-  std::string path;    ///< As diagnostics show it.
+  std::string name;  ///< The prefix of its ports: `input` for `std.input`, `enemies` for `lib/enemies.toco`.
+  std::string key;   ///< Unique, and the same wherever the project lies: `std.input`, `lib/enemies.toco`.
+  std::string path;  ///< As diagnostics show it.
   std::string source;  ///< The UTF-8 text that the graph's locations refer to.
   graph::Graph graph;
   /// What each `Use` node refers to. One that is missing or closes a cycle has no entry, and a diagnostic.

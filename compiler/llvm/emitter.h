@@ -225,7 +225,7 @@ class Emitter {
   std::optional<std::pair<Value*, bool>> at_row_start(NodeId id, ir::BodyId body, const Values& other_indices,
                                                       int depth = 0);
   void generate(const Step& step);
-  void fill_arrays(const Step& step, const Values& extras, Value* from, Value* to);
+  void fill_arrays(const Step& step, const Values& arrays, Value* from, Value* to);
   void collect(const Step& step);
   Values reduce_lanes(const ir::Node& reduce, Values lanes, Value* count);
   Values reduce_piece(const ir::Node& reduce, Value* from, Value* to);

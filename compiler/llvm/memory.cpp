@@ -66,6 +66,9 @@ Value* Emitter::words(std::span<const NodeId> nodes) {
   b_.CreateMemSet(scratch_, b_.getInt8(0), bytes, llvm::Align(sizeof(Word)));
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     if (function_[nodes[k]].op == Op::Const && function_[nodes[k]].imm == 0) continue;
+    // LLVM's scheduler relates each store to every load before it, back to the last fence.
+    if (k % 64 == 63)
+      b_.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::SingleThread);
     Value* leaf = value(nodes[k]);
     b_.CreateStore(leaf->getType()->isIntegerTy(1) ? b_.CreateZExt(leaf, b_.getInt8Ty()) : leaf,
                    b_.CreateConstGEP1_64(b_.getInt64Ty(), scratch_, k));

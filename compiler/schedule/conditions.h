@@ -20,7 +20,7 @@ class Conditions {
   /// Variables are ordered as they are first met, which keeps related ones together.
   Bdd of(ir::NodeId condition);
   /// That a variable has this value.
-  Bdd is(ir::NodeId variable, Word value);
+  Bdd is(ir::NodeId id, Word value);
   const ir::Nodes& variables(Bdd a);
   /// `a`, widened so that it no longer depends on these variables.
   Bdd without(Bdd a, const ir::Nodes& variables);

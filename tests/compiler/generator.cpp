@@ -43,6 +43,7 @@ const std::map<std::string, Texts> leaves = {
     {"[i32]", {"range(tick * 9)", "[knob, 3, 1]", "map(range(37), k => k * k % 11 - knob)"}},
 };
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long patterns go on over several lines.
 const Texts any_patterns = {
     "(<A> when <bool> else <A>)",
     "(<A> when <bool> else <A>)",
@@ -128,6 +129,7 @@ const std::map<std::string, Texts> patterns = {
       "(<Opt>.many else <[i32]>)", "slice(flatten(<[[i32]]>), 0, 70)", "<[[i32]]>[<i32> & 1]",
       "slice(collect(<Grid>, (v, x, y) => x + y when v > 9), 0, 70)"}},
 };
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 class Generator {
  public:
