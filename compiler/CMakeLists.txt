@@ -4,7 +4,7 @@ find_library(BUDDY_LIBRARY bdd REQUIRED)
 find_package(LLVM 19.1 CONFIG REQUIRED HINTS /usr/lib/llvm-19)
 find_package(nlohmann_json REQUIRED)
 
-toco_library(toco_compiler . specialize ir passes schedule interpreter llvm)
+toco_library(toco_compiler . specialize ir passes schedule interpreter llvm inspect)
 target_link_libraries(toco_compiler PUBLIC toco_graph toco_vm
                                     PRIVATE toco_store ${BUDDY_LIBRARY} LLVM nlohmann_json::nlohmann_json)
 

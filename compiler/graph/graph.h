@@ -118,8 +118,9 @@ struct Frame {
 /// How the editor shows a node.
 struct Placement {
   std::optional<Point> position;
-  bool bypassed = false;      ///< It gives the input that `passed_through` names, in place of its result.
-  std::vector<Frame> frames;  ///< On the canvas inside this node, which is a module or a function, say.
+  std::optional<Point> result;  ///< For a function: where its result is, on its own canvas.
+  bool bypassed = false;        ///< It gives the input that `passed_through` names, in place of its result.
+  std::vector<Frame> frames;    ///< On the canvas inside this node, which is a module or a function, say.
   /// The definitions whose uses here the user chose to see by name (true) or as wires (false).
   std::map<StableId, bool> references;
   friend bool operator==(const Placement&, const Placement&) = default;

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graph-editor/model/revision.h"
+#include "runtime/transport.h"
+
+namespace toco::editor {
+
+struct LogLine {
+  enum class Kind : std::uint8_t { Note, Output, Warning, Error };
+  Kind kind = Kind::Note;
+  std::int32_t tick = 0;
+  std::string text;
+};
+
+/// How the game stood after its last frame.
+struct RunStatus {
+  bool has_program = false;  ///< False until some revision has compiled.
+  bool current = false;      ///< It runs the latest revision, and not an earlier good one.
+  bool compiling = false;
+  bool stuck = false;  ///< One tick has been running for a long time.
+  Transport::Mode mode = Transport::Mode::Live;
+  std::int32_t tick = 0;
+  std::string failure;                     ///< Why it has stopped, if a tick failed.
+  std::shared_ptr<const Picture> picture;  ///< Null if there is no `screen`. A new picture is a new object.
+  std::vector<std::pair<std::string, std::string>>
+      outputs;                 ///< The others, each with its last value, cut short.
+  std::uint64_t compiles = 0;  ///< How often the compiler has been started.
+};
+
+/// Compiles revisions and runs the last good one, with history, on threads of its own. No call waits for
+/// either, whatever the program does.
+class Runner {
+ public:
+  /// `wake` is called, from any thread, when there is something new to show.
+  Runner(const std::filesystem::path& file, std::function<void()> wake);
+  ~Runner();
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  /// The game takes it, with its state, as soon as it has compiled. If its `meaning` is that of the last one,
+  /// nothing is compiled. It ends a `tweak`.
+  void submit(std::shared_ptr<const Revision> revision);
+  /// Of the latest revision that has been analysed, or null.
+  [[nodiscard]] std::shared_ptr<const Analysis> analysis() const;
+
+  /// Gives `Integer`, `Float` and `Bool` nodes of the submitted revision other values, as recorded inputs.
+  /// Call it when the button goes down: the first call for some literals compiles, and later ones reach the
+  /// game on its next tick. Each value is with the minus sign before its node, if any.
+  void tweak(const std::vector<std::pair<NodeRef, double>>& literals);
+  /// Goes back to the submitted revision's values.
+  void end_tweak();
+
+  [[nodiscard]] RunStatus status() const;
+  /// What has been logged since the last call.
+  std::vector<LogLine> take_log();
+
+  /// The size of the game's view, in the pixels that pointer events are in.
+  void set_view(PixelSize size);
+  /// These run on the game's thread, between two ticks.
+  void send_input(std::function<void(InputQueue&)> event);
+  void post(std::function<void(Transport&)> action);
+
+  /// Pausing also cancels a tick that is stuck.
+  void set_paused(bool paused);
+  /// Starts again from tick 0 and the initial values.
+  void restart();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace toco::editor

@@ -1,0 +1,20 @@
+// Names for what is on the screen, so that tests and scripts can find it and point at it. With
+// `toco edit --landmarks FILE`, the file is replaced after each frame by a JSON object:
+// `{"frame": 7, "landmarks": {"card/ball": {"x": 0, "y": 0, "width": 9, "height": 9, "text": "..."}}}`.
+// A name that is given twice in a frame gets `#2`.
+#pragma once
+
+#include <imgui.h>
+
+#include <string_view>
+
+namespace toco::editor {
+
+/// Ask before building a name.
+bool wants_landmarks();
+/// A rectangle of the window, in pixels.
+void landmark(std::string_view name, ImVec2 min, ImVec2 max, std::string_view text = {});
+/// The last ImGui item.
+void landmark(std::string_view name, std::string_view text = {});
+
+}  // namespace toco::editor
