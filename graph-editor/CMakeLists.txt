@@ -1,3 +1,16 @@
 # The editor's model and commands, which need no window.
 toco_library(toco_editing model edit document live)
 target_link_libraries(toco_editing PUBLIC toco_compiler toco_graph toco_runtime toco_store)
+
+# Its window and views.
+pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
+pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+find_package(X11 REQUIRED)
+toco_library(toco_editor ui panels canvas paint)
+target_link_libraries(toco_editor PUBLIC toco_editing PkgConfig::IMGUI PkgConfig::SDL2 PRIVATE PkgConfig::XXHASH X11::X11)
+
+find_file(TOCO_CODE_FONT JetBrainsMono-Regular.ttf REQUIRED
+          PATHS /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/jetbrains-mono-fonts /usr/share/fonts/TTF)
+set_source_files_properties(ui/font_atlas.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TOCO_CODE_FONT=\"${TOCO_CODE_FONT}\"" OBJECT_DEPENDS ${TOCO_CODE_FONT})

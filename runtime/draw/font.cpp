@@ -79,12 +79,21 @@ ShapedLine Font::shape(std::string_view line) const {
   return shaped;
 }
 
-GlyphBitmap Font::rasterize(std::uint32_t glyph, double pixels, double shift) {
+std::uint32_t Font::glyph_of(char32_t character) const {
+  return FT_Get_Char_Index(handles_->face.get(), character);
+}
+
+double Font::advance(std::uint32_t glyph) const {
+  return hb_font_get_glyph_h_advance(handles_->shaper.get(), glyph) * handles_->unit;
+}
+
+GlyphBitmap Font::rasterize(std::uint32_t glyph, double pixels, double shift, bool hinted) {
+  const FT_Int32 hinting = hinted ? FT_LOAD_TARGET_LIGHT : FT_LOAD_NO_HINTING;
   FT_Face face = handles_->face.get();
   FT_Vector offset{to_fixed(shift), 0};
   FT_Set_Transform(face, nullptr, &offset);
   if (FT_Set_Char_Size(face, 0, to_fixed(pixels), 72, 72) != 0 ||
-      FT_Load_Glyph(face, glyph, FT_LOAD_RENDER | FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP) != 0) {
+      FT_Load_Glyph(face, glyph, FT_LOAD_RENDER | hinting | FT_LOAD_NO_BITMAP) != 0) {
     return {};
   }
   const FT_Bitmap& drawn = face->glyph->bitmap;

@@ -39,8 +39,14 @@ class Font {
   /// Applies kerning and places accents. Missing characters, and bytes that are not UTF-8, become boxes.
   [[nodiscard]] ShapedLine shape(std::string_view line) const;
 
+  /// The glyph of one character, or 0 if the font has none.
+  [[nodiscard]] std::uint32_t glyph_of(char32_t character) const;
+  /// How wide a glyph is at a font size of 1, with no kerning.
+  [[nodiscard]] double advance(std::uint32_t glyph) const;
+
   /// Draws a glyph at a font size of `pixels`, moved right by `shift`, a fraction of a pixel.
-  [[nodiscard]] GlyphBitmap rasterize(std::uint32_t glyph, double pixels, double shift);
+  /// `hinted` fits its heights to whole pixels, which is sharper but does not scale smoothly.
+  [[nodiscard]] GlyphBitmap rasterize(std::uint32_t glyph, double pixels, double shift, bool hinted = false);
 
   /// The height of capital letters at a font size of 1.
   [[nodiscard]] double cap_height() const;
