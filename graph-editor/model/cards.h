@@ -1,19 +1,21 @@
 // How a graph falls into the boxes that the user sees. It depends on no type, font or layout.
 //
 // A card is a tree of nodes with one head. These head a card:
-//  - every definition but a `Next` (it is part of its state), a `Use` and a `Parameter`;
+//  - every definition but a `Use`, a `Parameter`, a `Next` (it is part of its state) and a `Return` (it is
+//    part of its frame or `Result`). A `Next` or `Return` that is one too many is an `Output` card;
 //  - every expression that has a position;
 //  - every other expression that its user's card cannot show. A `Let` shows its whole value, as a card of
-//  that
-//    value's kind. A formula shows arithmetic, fields, indices and calls of numeric functions. A Select shows
-//    its chain. Any socket shows a literal, a field of a wire, or a short expression that needs no wire.
+//    that value's kind. A formula shows arithmetic, fields, indices and calls of numeric functions. A Select
+//    shows its chain. Any socket shows a literal, a field of a wire, or a short expression of constants.
 // So giving positions to a formula's operators expands it, and taking them away collapses it.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "compiler/graph/project.h"
@@ -34,8 +36,7 @@ enum class CardKind : std::uint8_t {
   Record,
   With,
   Template,
-  Frame,  ///< A `Lambda`, or a `Block` that is no function's body. The cards inside it are on the same
-          ///< canvas.
+  Frame,  ///< A `Lambda`, or a `Block` that is no function's body. Its cards are on the same canvas.
   State,
   Input,
   Output,
@@ -75,6 +76,7 @@ class Cards {
       std::size_t length = 0;
     };
     std::vector<Number> numbers;
+    std::vector<graph::NodeIndex> holes;
   };
 
   /// One arm of a Select: `value when condition`. Each is input `index` of `node`.
@@ -106,8 +108,37 @@ class Cards {
   [[nodiscard]] Formula formula(graph::NodeIndex top) const;
   [[nodiscard]] std::vector<Arm> arms(const Card& select) const;
 
+  /// The `Next` of a `State`, or the `Return` of a `Block`.
+  [[nodiscard]] std::optional<graph::NodeIndex> partner_of(graph::NodeIndex node) const;
+  /// Whether the wire from `node` comes from another card, or from a module or type.
+  [[nodiscard]] bool is_outside(graph::NodeIndex node) const;
+  /// Whether it is the points of a `curve`, or a `Let` of them.
+  [[nodiscard]] bool is_curve(graph::NodeIndex node) const { return facts(node).curve; }
+
  private:
+  friend class CardFinder;
+  friend class FormulaWriter;
+
+  static constexpr std::uint32_t no_card = ~std::uint32_t{0};
+  struct Facts {
+    graph::NodeIndex parent{};
+    graph::NodeIndex partner{};  ///< The root if there is none.
+    std::uint32_t card = no_card;
+    std::uint32_t letters = 0;  ///< A bit for each of `a` to `z` that is a name in scope.
+    bool head = false;
+    bool constant = false;
+    bool curve = false;
+  };
+  [[nodiscard]] const Facts& facts(graph::NodeIndex node) const {
+    return facts_[static_cast<std::size_t>(node)];
+  }
+
+  const graph::Graph* graph_;
   std::vector<Card> cards_;
+  std::vector<Facts> facts_;
+  std::unordered_map<StableId, graph::NodeIndex> indices_;
+  std::unordered_set<std::string_view> names_;  ///< Of all scopes, with those that nothing defines.
+  std::unordered_set<std::string_view> prelude_names_;
 };
 
 }  // namespace toco::editor
