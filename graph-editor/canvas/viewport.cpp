@@ -1,0 +1,118 @@
+#include "graph-editor/canvas/viewport.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph-editor/ui/theme.h"
+
+namespace toco::editor {
+namespace {
+
+constexpr float least_magnification = 0.005F;
+constexpr float most_magnification = 3;
+constexpr float readable = 0.7F;
+constexpr float margin = 36;
+constexpr double glide_seconds = 0.16;
+
+/// The nearest centre from which a span is in view, or its start if it is too long.
+float centre_showing(float centre, float reach, float from, float to) {
+  return std::min(std::max(centre, to - reach), from + reach);
+}
+
+}  // namespace
+
+void Viewport::update(const Scene& scene, ImVec2 view_min, ImVec2 view_max) {
+  const Spot before = extent(now_.magnification);
+  camera_.view_min = view_min;
+  camera_.view_max = view_max;
+  if (canvas_ != scene.canvas) {
+    if (canvas_) remembered_[*canvas_] = goal_.value_or(now_);
+    canvas_ = scene.canvas;
+    goal_.reset();
+    const auto known = remembered_.find(scene.canvas);
+    untouched_ = known == remembered_.end();
+    now_ = untouched_ ? opening(scene) : known->second;
+  } else if (untouched_ && before != extent(now_.magnification)) {
+    now_ = opening(scene);
+  }
+  if (goal_) {
+    const auto part = static_cast<float>(std::min((ImGui::GetTime() - start_time_) / glide_seconds, 1.0));
+    const float eased = 1 - (1 - part) * (1 - part);
+    now_ = {start_.center + (goal_->center - start_.center) * eased,
+            start_.magnification * std::pow(goal_->magnification / start_.magnification, eased)};
+    if (part == 1) goal_.reset();
+  }
+  take(now_);
+}
+
+void Viewport::pan(ImVec2 pixels) { center_on(now_.center - Spot{pixels.x, pixels.y} * (1 / camera_.zoom)); }
+
+void Viewport::zoom(float factor, ImVec2 pixel) {
+  const Spot fixed = camera_.to_canvas(pixel);
+  const float wanted = std::clamp(now_.magnification * factor, least_magnification, most_magnification);
+  const Spot center = fixed + (now_.center - fixed) * (now_.magnification / wanted);
+  now_.magnification = wanted;
+  center_on(center);
+}
+
+void Viewport::center_on(Spot at) {
+  goal_.reset();
+  untouched_ = false;
+  take({at, now_.magnification});
+}
+
+void Viewport::fit(const Rect& area) { glide_to(fitting(area)); }
+
+void Viewport::show(const Rect& area) {
+  const Pose from = goal_.value_or(now_);
+  if (from.magnification < readable / 2) return glide_to({area.center(), 1});
+  const Spot reach = extent(from.magnification) * 0.5F;
+  const Rect view{from.center - reach, from.center + reach};
+  if (view.contains(area.min) && view.contains(area.max)) return;
+  if (!view.grown(reach.y).overlaps(area)) return glide_to({area.center(), from.magnification});
+  const Rect wanted = area.grown(margin);
+  glide_to({{centre_showing(from.center.x, reach.x, wanted.min.x, wanted.max.x),
+             centre_showing(from.center.y, reach.y, wanted.min.y, wanted.max.y)},
+            from.magnification});
+}
+
+Spot Viewport::extent(float magnification) const {
+  const Spot pixels{std::max(camera_.view_max.x - camera_.view_min.x, 1.0F),
+                    std::max(camera_.view_max.y - camera_.view_min.y, 1.0F)};
+  return pixels * (1 / (magnification * theme::scale()));
+}
+
+Viewport::Pose Viewport::fitting(const Rect& area) const {
+  const Spot size = area.grown(margin).size();
+  const Spot room = extent(1);
+  return {area.center(), std::clamp(std::min(room.x / size.x, room.y / size.y), least_magnification, 1.0F)};
+}
+
+Viewport::Pose Viewport::opening(const Scene& scene) const {
+  if (scene.boxes.empty()) return {extent(1) * 0.5F, 1};
+  if (const Pose whole = fitting(scene.bounds); whole.magnification >= readable) return whole;
+  const Spot reach = extent(readable) * 0.5F;
+  const auto from_corner = [&](const Box& box) { return box.rect.min.x + box.rect.min.y; };
+  const Rect& first = std::ranges::min_element(scene.boxes, {}, from_corner)->rect;
+  const Spot corner = scene.bounds.grown(margin).min + reach;
+  return {{std::max(corner.x, first.max.x + margin - reach.x),
+           std::max(corner.y, first.max.y + margin - reach.y)},
+          readable};
+}
+
+void Viewport::glide_to(Pose goal) {
+  start_ = now_;
+  goal_ = goal;
+  start_time_ = ImGui::GetTime();
+  untouched_ = false;
+}
+
+void Viewport::take(Pose pose) {
+  now_ = pose;
+  camera_.zoom = pose.magnification * theme::scale();
+  // On whole pixels, so that text stays sharp.
+  const Spot corner = (pose.center - extent(pose.magnification) * 0.5F) * camera_.zoom;
+  camera_.origin = Spot{std::round(corner.x), std::round(corner.y)} * (1 / camera_.zoom);
+}
+
+}  // namespace toco::editor
