@@ -1,10 +1,8 @@
 #include "cli/reloader.h"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <map>
@@ -15,6 +13,7 @@
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
+#include "vm/file_stamp.h"
 
 namespace toco::cli {
 namespace {
@@ -30,50 +29,9 @@ constexpr auto doubt_errors = 150ms;
 constexpr auto doubt_empty_file = 2s;
 constexpr auto stuck_after = 2s;
 
-/// What tells one version of a file from the next.
-struct Stamp {
-  bool empty = false;
-  std::array<std::int64_t, 7> marks{};  ///< Zero if there is no such file.
-  friend bool operator==(const Stamp&, const Stamp&) = default;
-};
-using Stamps = std::map<fs::path, Stamp>;
-
-Stamp stamp_of(const fs::path& file) {
-  struct stat status{};
-  if (::stat(file.c_str(), &status) != 0) return {};
-  return {status.st_size == 0,
-          {static_cast<std::int64_t>(status.st_dev), static_cast<std::int64_t>(status.st_ino), status.st_size,
-           status.st_mtim.tv_sec, status.st_mtim.tv_nsec, status.st_ctim.tv_sec, status.st_ctim.tv_nsec}};
-}
-
-/// The files of a text project's modules, with those that a `use` names in vain.
-std::vector<fs::path> module_files(const Project& project) {
-  std::vector<fs::path> files;
-  for (const Module& module : project.modules) {
-    if (module.standard) continue;
-    files.emplace_back(module.path);
-    for (const graph::NodeIndex item : module.graph[graph::Graph::root].members) {
-      const graph::Node& node = module.graph[item];
-      if (node.kind == graph::NodeKind::Use && node.flag)
-        files.push_back(fs::path(module.path).parent_path() / node.text);
-    }
-  }
-  return files;
-}
+using Stamps = std::map<fs::path, FileStamp>;
 
 }  // namespace
-
-std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> program) {
-  Program* pointer = program.get();
-  if (pointer == nullptr) return nullptr;
-  return {pointer, [program = std::move(program)](Program* /*same*/) mutable {
-            try {
-              std::thread([last = std::move(program)] {}).detach();
-            } catch (const std::system_error&) {
-              program.reset();
-            }
-          }};
-}
 
 class Reloader::Watch {
  public:
@@ -120,7 +78,7 @@ class Reloader::Watch {
   void rebuild() {
     bool emptied = false;
     for (auto& [file, stamp] : stamps_) {
-      const Stamp before = std::exchange(stamp, stamp_of(file));
+      const FileStamp before = std::exchange(stamp, stamp_of(file));
       emptied = emptied || (stamp.empty && !before.empty);
     }
     if (emptied && changes_within(doubt_empty_file)) return;
@@ -161,7 +119,7 @@ class Reloader::Watch {
     Stamps stamps = incomplete ? stamps_ : Stamps{*stamps_.find(file_)};
     for (const fs::path& file : files) {
       const auto known = stamps_.find(file);
-      stamps[file] = known != stamps_.end() ? known->second : Stamp{.empty = true};
+      stamps[file] = known != stamps_.end() ? known->second : FileStamp{.empty = true};
     }
     stamps_ = std::move(stamps);
   }

@@ -10,9 +10,6 @@
 
 namespace toco::cli {
 
-/// The same program, which its last owner does not wait to destroy: that can take as long as optimising it.
-std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> program);
-
 /// Watches a program's file and its modules, and compiles each edit on a thread of its own.
 ///
 /// It compares what `stat` says of each path, a hundred times a second. Unlike notifications, that sees alike

@@ -67,6 +67,7 @@ void Game::follow_program() {
   } else {
     picture_ = no_screen_notice();
   }
+  if (screen == nullptr || screen_ == nullptr) ++picture_version_;
   screen_ = screen;
   program_ = machine_->program();
 }
@@ -81,8 +82,10 @@ bool Game::read_screen() {
   follow_program();
   if (screen_ == nullptr || !reader_) return true;
   const Word* commands = machine_->read(*screen_);
-  if (commands != nullptr) reader_->read(as_array(*commands), picture_);
-  return commands != nullptr;
+  if (commands == nullptr) return false;
+  reader_->read(as_array(*commands), picture_);
+  ++picture_version_;
+  return true;
 }
 
 }  // namespace toco

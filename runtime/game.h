@@ -41,6 +41,8 @@ class Game {
 
   /// The last `screen` that was present; a notice if the program has no such output.
   [[nodiscard]] const Picture& picture() const { return picture_; }
+  /// Changes whenever `picture` is replaced.
+  [[nodiscard]] std::uint64_t picture_version() const { return picture_version_; }
 
  private:
   void follow_program();
@@ -56,6 +58,7 @@ class Game {
   const OutputSlot* screen_ = nullptr;
   std::optional<ScreenPort> reader_;
   Picture picture_;
+  std::uint64_t picture_version_ = 0;
   bool screen_was_absent_ = false;
 };
 

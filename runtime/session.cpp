@@ -1,11 +1,25 @@
 #include "runtime/session.h"
 
 #include <algorithm>
+#include <system_error>
+#include <thread>
 #include <utility>
 
 #include "vm/store/snapshot.h"
 
 namespace toco {
+
+std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> program) {
+  Program* pointer = program.get();
+  if (pointer == nullptr) return nullptr;
+  return {pointer, [program = std::move(program)](Program* /*same*/) mutable {
+            try {
+              std::thread([last = std::move(program)] {}).detach();
+            } catch (const std::system_error&) {
+              program.reset();
+            }
+          }};
+}
 
 Session::Session(Machine& machine, store::Value source, bool restored, const SessionOptions& options)
     : machine_(&machine), sources_{{machine.program(), std::move(source)}}, jumped_(restored) {
@@ -77,9 +91,9 @@ void Session::seek(std::int32_t tick) {
   history_->seek(tick);
 }
 
-bool Session::replay_tick() {
+bool Session::replay_tick(const std::function<void()>& before) {
   leave();
-  return history_->replay_tick();
+  return history_->replay_tick(before);
 }
 
 Take Session::span(std::int32_t from) {

@@ -20,6 +20,9 @@ struct Build {
   store::Value source;
 };
 
+/// The same program, which its last owner does not wait to destroy: that can take as long as optimising it.
+std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> program);
+
 struct SessionOptions {
   bool history = false;
   std::optional<std::filesystem::path> record;
@@ -62,7 +65,7 @@ class Session {
   /// These three need history, and are those of `History`.
   void seek(BranchId branch, std::int32_t tick);
   void seek(std::int32_t tick);
-  bool replay_tick();
+  bool replay_tick(const std::function<void()>& before = {});
 
   /// The ticks from `from` up to where the machine stands, or those since the last change of program if that
   /// came later. It needs history.

@@ -104,10 +104,10 @@ bool Transport::replay_known_tick() {
 }
 
 void Transport::stop_for(const Error& error) {
-  report(error.what());
+  failure_ = error.what();
+  report(failure_);
   notices_.set_error("The game has stopped. Save an edit to go on, or rewind.", error.what());
   mode_ = Mode::Paused;
-  stopped_by_error_ = true;
 }
 
 void Transport::take_edit() {
@@ -126,7 +126,7 @@ void Transport::take_edit() {
   }
   latest_ = std::move(edit->build);
   notices_.set_error("", "");
-  if (stopped_by_error_) set_mode(Mode::Live);
+  if (!failure_.empty()) set_mode(Mode::Live);
   if (mode_ != Mode::Live) notices_.add("The edit takes over when the game goes on");
 }
 
@@ -150,7 +150,7 @@ void Transport::apply_latest() {
 }
 
 void Transport::set_mode(Mode mode) {
-  if (std::exchange(stopped_by_error_, false)) notices_.set_error("", "");
+  if (!std::exchange(failure_, {}).empty()) notices_.set_error("", "");
   if (mode != Mode::Paused) steps_due_ = 0;
   mode_ = mode;
 }

@@ -62,6 +62,10 @@ class Transport {
   [[nodiscard]] std::optional<std::int32_t> mark() const { return mark_; }
   /// Whether `TransportOptions::ticks` have run.
   [[nodiscard]] bool finished() const { return ticks_left_ <= 0; }
+  /// The program of new ticks.
+  [[nodiscard]] const Build& latest() const { return latest_; }
+  /// The error that it is paused for, or empty.
+  [[nodiscard]] const std::string& failure() const { return failure_; }
   Game& game() { return game_; }
   Notices& notices() { return notices_; }
 
@@ -71,6 +75,8 @@ class Transport {
   void advance(std::int64_t ticks, PixelSize target, bool draw);
 
   void set_mode(Mode mode);
+  /// Pauses and shows the error, until the next edit or change of mode.
+  void stop_for(const Error& error);
   /// Pauses, and moves by so many ticks. Those past the end of the branch are new ones.
   void step(std::int32_t ticks);
   /// Pauses before that tick of a branch, or as near to it as the branch reaches.
@@ -94,7 +100,6 @@ class Transport {
   void play_recording(std::int64_t ticks, PixelSize target, bool draw);
   void play(std::int64_t ticks, PixelSize target, bool draw);
   void seek(std::int32_t tick);
-  void stop_for(const Error& error);
   void tell(const std::string& message, Notices::Tone tone = Notices::Tone::Plain);
   void tell_changes(const StateChanges& changes);
   void report(const std::string& line) const;
@@ -103,13 +108,13 @@ class Transport {
   TransportOptions options_;
   Game game_;
   Notices notices_;
-  Build latest_;  ///< The program of new ticks.
+  Build latest_;
+  std::string failure_;
   Mode mode_ = Mode::Live;
   std::int64_t ticks_left_;
   std::int32_t steps_due_ = 0;
   std::optional<std::int32_t> mark_;
   bool has_run_ = false;
-  bool stopped_by_error_ = false;
   bool told_of_recording_ = false;
 };
 

@@ -12,8 +12,6 @@ namespace {
 using store::Item;
 using store::Value;
 
-constexpr std::string_view main_branch = "branch/main";
-
 Value module_value(const Project& project, const Module& module) {
   std::vector<Item> uses;
   uses.reserve(module.uses.size());

@@ -11,6 +11,9 @@
 
 namespace toco {
 
+/// The root that holds a project's `program_value`.
+inline constexpr std::string_view main_branch = "branch/main";
+
 /// A `Module` as a project file holds it: without text, and so without locations.
 struct StoredModule {
   std::string name;

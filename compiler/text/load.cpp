@@ -64,6 +64,18 @@ std::string fix_for_standard(const std::string& name) {
   return fmt::format("for a file of your own, write `use \"{}.toco\"`", path);
 }
 
+std::string read_module(const fs::path& file, const std::string& written) {
+  std::error_code error;
+  if (!fs::is_regular_file(file, error)) {
+    throw Missing{fmt::format("there is no module file '{}'", file.string()), fix_for_path(file, written)};
+  }
+  try {
+    return decode_text(read_file(file));
+  } catch (const Error& failure) {
+    throw Missing{failure.what(), "check the file and its permissions"};
+  }
+}
+
 class Loader {
  public:
   explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -80,6 +92,19 @@ class Loader {
     stored_ = std::move(modules);
     add_prelude(standard_source("prelude").value_or(""));
     add_stored(stored_.front(), file.string());
+    follow_uses(Project::main);
+    return std::move(project_);
+  }
+
+  Project load_edited(std::vector<StoredModule> modules, const fs::path& file) && {
+    editing_ = true;
+    if (is_project_file(file)) return std::move(*this).load_stored(std::move(modules), file);
+    beside_text_ = true;
+    stored_ = std::move(modules);
+    add_prelude(standard_source("prelude").value_or(""));
+    add(identity_of(file), {file.stem().string(), file.filename().string(), file.string(),
+                            syntax::print(stored_.front().graph)});
+    stored_.erase(stored_.begin());
     follow_uses(Project::main);
     return std::move(project_);
   }
@@ -131,12 +156,30 @@ class Loader {
     if (const StoredModule* from = find_stored(at(user).key)) {
       if (const auto key = from->uses.find(use.id); key != from->uses.end()) copy = find_stored(key->second);
     }
+    if (copy == nullptr && editing_) copy = find_stored(use.flag ? key_of(user, use.text) : use.text);
     if (copy == nullptr && !use.flag) return find_standard(use.text);
+    if (copy == nullptr && editing_) return copy_file(key_of(user, use.text), use.text);
     if (copy == nullptr) {
       throw Missing{fmt::format("the project has no copy of \"{}\"", use.text), "import the program again"};
     }
-    if (const auto found = loaded_.find("stored " + copy->key); found != loaded_.end()) return found->second;
-    return add_stored(*copy, fmt::format("{}({})", at(Project::main).path, copy->key));
+    return find_copy(*copy);
+  }
+
+  ModuleId find_copy(const StoredModule& copy) {
+    if (const auto found = loaded_.find("stored " + copy.key); found != loaded_.end()) return found->second;
+    return add_stored(copy, fmt::format("{}({})", at(Project::main).path, copy.key));
+  }
+
+  /// Takes a file that lies beside a project into it.
+  ModuleId copy_file(const std::string& key, const std::string& written) {
+    const fs::path file = fs::path(at(Project::main).path).parent_path() / key;
+    stored_.push_back(
+        {.name = file.stem().string(), .key = key, .graph = readable_part(read_module(file, written))});
+    return find_copy(stored_.back());
+  }
+
+  std::string key_of(ModuleId user, const std::string& written) {
+    return (fs::path(at(user).key).parent_path() / written).lexically_normal().generic_string();
   }
 
   ModuleId find_standard(const std::string& key) {
@@ -161,21 +204,17 @@ class Loader {
     fs::path file = folder / written;
     const std::string identity = identity_of(file);
     if (const auto found = loaded_.find(identity); found != loaded_.end()) return found->second;
-    if (!fs::is_regular_file(file, error)) {
-      throw Missing{fmt::format("there is no module file '{}'", file.string()), fix_for_path(file, written)};
-    }
+    std::string key = key_of(user, written);
+    while (keys_.contains(key)) key.insert(0, "./");
+    const StoredModule* copy = find_stored(key);
+    std::string source = copy != nullptr ? syntax::print(copy->graph) : read_module(file, written);
+    if (copy == nullptr && editing_) source = syntax::print(readable_part(source));
     if (identity_of(file.lexically_normal()) == identity) file = file.lexically_normal();
-    const fs::path key = (fs::path(at(user).key).parent_path() / written).lexically_normal();
-    try {
-      return add(identity,
-                 {key.stem().string(), key.generic_string(), file.string(), decode_text(read_file(file))});
-    } catch (const Error& failure) {
-      throw Missing{failure.what(), "check the file and its permissions"};
-    }
+    return add(identity, {fs::path(key).stem().string(), key, file.string(), std::move(source)});
   }
 
   ModuleId find(ModuleId user, const graph::Node& use) {
-    if (!stored_.empty()) return find_in_project(user, use);
+    if (!stored_.empty() && !beside_text_) return find_in_project(user, use);
     return use.flag ? find_file(user, use.text) : find_standard(use.text);
   }
 
@@ -227,10 +266,12 @@ class Loader {
 
   Diagnostics& diagnostics_;
   Project project_;
-  std::vector<StoredModule> stored_;        ///< Empty unless the program is in a project file.
+  std::vector<StoredModule> stored_;        ///< Empty if the program is read from text files alone.
   std::map<std::string, ModuleId> loaded_;  ///< By what is the same however a module is spelled.
   std::set<std::string> keys_;
   std::vector<Place> chain_;  ///< The `use`s that led to the module being loaded.
+  bool editing_ = false;      ///< A module that `stored_` lacks is read from its file.
+  bool beside_text_ = false;  ///< The modules in `stored_` stand for text files.
 };
 
 }  // namespace
@@ -246,6 +287,33 @@ Project load_source(std::string text, Diagnostics& diagnostics, const fs::path& 
 
 Project load_value(const store::Value& program, Diagnostics& diagnostics, const fs::path& as_if) {
   return Loader(diagnostics).load_stored(modules_of(program), as_if);
+}
+
+Project load_edited(std::vector<StoredModule> modules, Diagnostics& diagnostics, const fs::path& file) {
+  return Loader(diagnostics).load_edited(std::move(modules), file);
+}
+
+graph::Graph readable_part(std::string_view source) {
+  Diagnostics faults;
+  graph::Graph graph = syntax::parse(source, ModuleId{}, faults);
+  if (!is_incomplete(faults)) return graph;
+  faults.clear();
+  graph = syntax::parse(syntax::print(graph), ModuleId{}, faults);
+  return is_incomplete(faults) ? syntax::parse("", ModuleId{}, faults) : graph;
+}
+
+std::vector<fs::path> module_files(const Project& project) {
+  std::vector<fs::path> files;
+  for (const Module& module : project.modules) {
+    if (module.standard) continue;
+    files.emplace_back(module.path);
+    for (const NodeIndex item : module.graph[graph::Graph::root].members) {
+      const graph::Node& node = module.graph[item];
+      if (node.kind == graph::NodeKind::Use && node.flag)
+        files.push_back(fs::path(module.path).parent_path() / node.text);
+    }
+  }
+  return files;
 }
 
 Project load_alone(const fs::path& file, Diagnostics& diagnostics) {

@@ -5,8 +5,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "compiler/graph/project.h"
+#include "compiler/graph/project_file.h"
 #include "vm/store/value.h"
 
 namespace toco {
@@ -23,6 +24,18 @@ Project load_source(std::string text, Diagnostics& diagnostics,
 /// As `load_project`, for a `program_value` that diagnostics say is in the file `as_if`.
 /// @throws store::Damaged
 Project load_value(const store::Value& program, Diagnostics& diagnostics, const std::filesystem::path& as_if);
+
+/// As `load_project`, with these graphs, the main one first, in place of what `file` and its modules hold.
+/// Any other module is the `readable_part` of its file. Unless `file` is a project, `std.*` is the built-in
+/// one.
+Project load_edited(std::vector<StoredModule> modules, Diagnostics& diagnostics,
+                    const std::filesystem::path& file);
+
+/// The graph of as much of a text as can be read. Its own text view has no syntax error.
+graph::Graph readable_part(std::string_view source);
+
+/// The files of a text project's modules, with those that a `use` names in vain.
+std::vector<std::filesystem::path> module_files(const Project& project);
 
 /// Loads one `.toco` file as `Project::main`, without the prelude and the modules that it uses.
 /// @throws Error if `file` cannot be read, or is a project.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "compiler/graph/project.h"
+#include "compiler/graph/project_file.h"
 #include "compiler/inspect/survey.h"
 #include "vm/store/value.h"
 
@@ -26,5 +26,20 @@ struct Analysis {
   Survey survey;
   Diagnostics diagnostics;  ///< All of them. Each has a `Place::node`, unless it is of no node.
 };
+
+/// The revision of a project whose graphs were edited, or that was just loaded. Texts, locations and `uses`
+/// are made afresh, and a module that a new `use` names is read.
+std::shared_ptr<const Revision> make_revision(Project project);
+/// The same for the arguments of `load_edited`.
+std::shared_ptr<const Revision> make_revision(std::vector<StoredModule> modules,
+                                              const std::filesystem::path& file);
+
+/// `Revision::meaning`, of any project whose nodes are in preorder.
+std::uint64_t meaning_of(const Project& project);
+
+/// Runs `survey`, which may take long.
+Analysis analyse(std::shared_ptr<const Revision> revision);
+/// What `analyse` would give for another revision of the same `meaning`, with no work for the compiler.
+Analysis carry_over(const Analysis& analysis, std::shared_ptr<const Revision> revision);
 
 }  // namespace toco::editor

@@ -25,6 +25,7 @@ class Transaction {
   Hash put(const Value& value);
   /// Checks all that it reads against its hash.
   Value get(const Hash& hash) const;
+  bool contains(const Hash& hash) const;
 
   /// A root's name has 1 to 511 bytes, and its value is in the store.
   void set_root(std::string_view name, const Hash& hash);

@@ -146,9 +146,13 @@ Value Transaction::get(const Hash& hash) const {
   return get_piece(hash, 0);
 }
 
+bool Transaction::contains(const Hash& hash) const {
+  return look_up(handle_, positions_, view(hash)).has_value();
+}
+
 void Transaction::set_root(std::string_view name, const Hash& hash) {
   if (name.empty() || name.size() > 511) throw Error("the name of a root must have 1 to 511 bytes");
-  if (!look_up(handle_, positions_, view(hash))) throw Error("a root must name a value that is stored");
+  if (!contains(hash)) throw Error("a root must name a value that is stored");
   insert(handle_, roots_, name, view(hash));
 }
 
