@@ -16,11 +16,12 @@ namespace {
 
 /// Specializes the project and, if that has no errors, hands the module on.
 template <class Next>
-auto with_module(const Project& project, Diagnostics& diagnostics, Next next, TestPlan* test = nullptr) {
+auto with_module(const Project& project, Diagnostics& diagnostics, Next next, TestPlan* test = nullptr,
+                 specialize::Trace* trace = nullptr) {
   decltype(next(ir::Module())) result{};
   ir::on_deep_stack([&] {
     try {
-      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics, test))
+      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics, test, trace))
         result = next(std::move(*module));
     } catch (const ir::TooLarge& limit) {
       diagnostics.push_back({DiagCode::Limit,
@@ -30,6 +31,14 @@ auto with_module(const Project& project, Diagnostics& diagnostics, Next next, Te
     }
   });
   return result;
+}
+
+auto back_end(const CompileOptions& options) {
+  return [&options](ir::Module module) {
+    if (options.backend == Backend::Interpreter) return interpret(std::move(module));
+    passes::optimise(module);
+    return native::jit(std::move(module), options);
+  };
 }
 
 std::string print_schedules(const ir::Module& module) {
@@ -48,12 +57,14 @@ void check(const Project& project, Diagnostics& diagnostics) {
 
 std::shared_ptr<Program> compile(const Project& project, const CompileOptions& options,
                                  Diagnostics& diagnostics, TestPlan* test) {
-  const auto finish = [&](ir::Module module) {
-    if (options.backend == Backend::Interpreter) return interpret(std::move(module));
-    passes::optimise(module);
-    return native::jit(std::move(module), options);
-  };
-  return with_module(project, diagnostics, finish, test);
+  return with_module(project, diagnostics, back_end(options), test);
+}
+
+std::shared_ptr<Program> compile_tweakable(const Project& project, const std::vector<NodeRef>& literals,
+                                           const CompileOptions& options) {
+  Diagnostics diagnostics;
+  specialize::Trace trace{.tweaked = literals};
+  return with_module(project, diagnostics, back_end(options), nullptr, &trace);
 }
 
 std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, Simd simd,

@@ -32,6 +32,19 @@ std::vector<std::string_view> comments_of(const Graph& graph) {
   return comments;
 }
 
+/// Whether nothing in the expression refers to a value that changes or has a name. Callees do not count.
+bool is_all_literals(const Graph& graph, NodeIndex top) {
+  std::vector<NodeIndex> pending{top};
+  while (!pending.empty()) {
+    const Node& node = graph[pending.back()];
+    pending.pop_back();
+    if (is_member(node.kind) || node.kind == NodeKind::Name || node.kind == NodeKind::Block) return false;
+    for (std::size_t k = node.kind == NodeKind::Call ? 1 : 0; k < node.inputs.size(); ++k)
+      pending.push_back(node.inputs[k].from);
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string_view name_of(NodeKind kind) {
@@ -85,6 +98,21 @@ std::vector<NodeIndex> preorder(const Graph& graph, NodeIndex top) {
     std::reverse(pending.begin() + before, pending.end());
   }
   return order;
+}
+
+std::optional<std::size_t> passed_through(const Graph& graph, NodeIndex node) {
+  const Node& whole = graph[node];
+  if (is_member(whole.kind) || whole.kind >= NodeKind::Block) return std::nullopt;
+  std::optional<std::size_t> first;
+  for (std::size_t k = whole.kind == NodeKind::Call ? 1 : 0; k < whole.inputs.size(); ++k) {
+    const NodeKind kind = graph[whole.inputs[k].from].kind;
+    if (kind == NodeKind::Lambda || kind == NodeKind::Function || kind == NodeKind::Use ||
+        kind == NodeKind::TypeAlias)
+      continue;
+    if (whole.op == Op::When || !is_all_literals(graph, whole.inputs[k].from)) return k;
+    if (!first) first = k;
+  }
+  return first;
 }
 
 void renumber(Graph& graph) {

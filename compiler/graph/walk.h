@@ -41,6 +41,11 @@ void for_each_child(const Graph& graph, const Node& node, const Visit& visit) {
 /// `top` and all that it owns, each node before its children.
 std::vector<NodeIndex> preorder(const Graph& graph, NodeIndex top = Graph::root);
 
+/// The input that a node gives when it is bypassed: the first that is neither a callee, a function nor made
+/// of literals alone; or else the first that is neither of the former two. None for a definition, or with no
+/// input.
+std::optional<std::size_t> passed_through(const Graph& graph, NodeIndex node);
+
 /// Numbers the nodes in preorder, drops those that nothing owns, and sets each member's `owner`.
 void renumber(Graph& graph);
 

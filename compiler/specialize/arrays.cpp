@@ -115,10 +115,14 @@ ir::Nodes Specializer::coordinates(const Shape& array, std::span<const Value* co
   return nodes;
 }
 
-const Value* Specializer::item_at(const Value* array, const ir::Nodes& coordinates) {
+const Value* Specializer::item_at(const Value* array, const ir::Nodes& coordinates, ir::OriginId read) {
   return values_.deferred(array->shape->item, [=, this](const Type* type) {
-    return b_.item(values_.leaves(array, types_.array(type, array->shape->rank))[0], layout(type),
-                   coordinates);
+    const ir::NodeId whole = values_.leaves(array, types_.array(type, array->shape->rank))[0];
+    ir::Nodes leaves = b_.item(whole, layout(type), coordinates);
+    if (noting_ && trace_->values && read != ir::OriginId{}) {
+      for (const ir::NodeId leaf : leaves) trace_->reads.push_back({read, leaf});
+    }
+    return leaves;
   });
 }
 
@@ -129,6 +133,7 @@ Signal Specializer::get(const Signals& operands) {
   const ir::Nodes at = coordinates(*source.value->shape, position);
   Presence inside = gate(b_, b_.within(at, source.sizes));
   for (const ir::NodeId coordinate : at) inside.varies |= b_[coordinate].depths;
+  inside.gates = note_gate(inside.node);
   return {item_at(source.value, at), both(b_, all_present(operands), inside)};
 }
 

@@ -167,8 +167,10 @@ Signal Specializer::call_builtin(const Value& callee, const Arguments& arguments
     operands.push_back(wants_function ? signal : data(signal));
   }
   if (!is_case) return operate(callee.op, operands, context);
-  return {build_case(callee.type, static_cast<std::size_t>(callee.integer), operands[0].value),
-          operands[0].presence};
+  const auto built = static_cast<std::size_t>(callee.integer);
+  ir::Nodes leaves = build_case(callee.type, built, operands[0].value);
+  tag(callee.type, built, context, leaves);
+  return {values_.typed(callee.type, leaves), operands[0].presence};
 }
 
 Signal Specializer::per_float(const Signals& operands, const Context& context) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/specializer.h"
 
 namespace toco::specialize {
@@ -25,8 +26,28 @@ Specializer::Specializer(const Project& project, std::vector<ModuleNames> names,
       types_(*builder.module().info.types),
       values_(builder, reporter) {}
 
-Findings Specializer::run(TestPlan* test) {
+Findings Specializer::run(TestPlan* test, Trace* trace) {
   test_ = test;
+  trace_ = trace;
+  if (trace_ == nullptr) {
+    define_all();
+    return std::move(findings_);
+  }
+  noting_ = trace_->types || trace_->values;
+  expansion_limit_ = std::min(max_expansion, trace_->budget.value_or(max_expansion));
+  if (!trace_->tweaked.empty()) define_tweaks();
+  try {
+    define_all();
+  } catch (const ir::TooLarge&) {
+    trace_->survey.cut_short = true;
+    if (trace_->types) finish_trace();
+    throw;
+  }
+  finish_trace();
+  return std::move(findings_);
+}
+
+void Specializer::define_all() {
   const Context& top = contexts_.emplace_back();
   for (std::uint32_t k = 0; k < project_.modules.size(); ++k)
     instantiate(ModuleId{k}, graph::Graph::root, nullptr, &top);
@@ -51,11 +72,10 @@ Findings Specializer::run(TestPlan* test) {
     }
   }
   name_states();
-  if (test_ != nullptr) return std::move(findings_);  // The plan refers to outputs by their index.
+  if (test_ != nullptr) return;  // The plan refers to outputs by their index.
   std::ranges::stable_sort(findings_.outputs, {}, [&](const OutputRecord& output) {
     return std::pair(place(output.origin).module, place(output.origin).location);
   });
-  return std::move(findings_);
 }
 
 Env& Specializer::instantiate(ModuleId module, NodeIndex scope, Env* parent, const Context* context) {
@@ -100,7 +120,8 @@ Signal Specializer::force(Thunk& thunk) {
   thunk.status = Status::Running;
   running_.push_back(&thunk);
   try {
-    thunk.signal = thunk.wire != nullptr ? evaluate(*thunk.env, *thunk.wire) : define(thunk);
+    thunk.signal = thunk.wire != nullptr ? evaluate(*thunk.env, *thunk.wire)
+                                         : note(*thunk.env, thunk.node, define(thunk));
     thunk.status = Status::Done;
   } catch (const Failed&) {
     thunk.status = Status::Failed;
@@ -167,10 +188,12 @@ Signal Specializer::define(Thunk& thunk) {
   if (node.kind == NodeKind::Output) {
     if (test_blocks_.contains(&env)) return define_script(env, node);
     if (node.owner != graph::Graph::root) return evaluate(env, node.inputs[0]);
-    define_output(env, node, evaluate_data(env, node.inputs[0]));
-  } else if (node.kind == NodeKind::Next) {
-    define_next(env, node);
-  } else if (node.kind == NodeKind::Expect) {
+    Signal sent = evaluate_data(env, node.inputs[0]);
+    define_output(env, node, sent);
+    return sent;
+  }
+  if (node.kind == NodeKind::Next) return define_next(env, node);
+  if (node.kind == NodeKind::Expect) {
     define_expect(env, node);
   } else if (node.kind == NodeKind::Test) {
     define_test(env, node);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "compiler/graph/walk.h"
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/specializer.h"
 
@@ -25,14 +26,14 @@ std::vector<std::string> case_names(const Type& type) {
 
 Signal Specializer::evaluate(Env& env, const graph::Wire& wire) {
   ir::check_stack();
-  if (++expansion_ > max_expansion) {
+  if (++expansion_ > expansion_limit_) {
     throw ir::TooLarge(
         fmt::format("the program has over {} nodes once its calls are expanded", max_expansion));
   }
   const NodeKind kind = at(env, wire.from).kind;
   if (kind > NodeKind::Expect) {
     const At here(*this, env, wire.from);
-    return expression(env, wire.from);
+    return note(env, wire.from, expression(env, wire.from));
   }
   Thunk& thunk = member(env, wire.from);
   if (thunk.status != Thunk::Status::Running) return force(thunk);
@@ -89,12 +90,15 @@ Presence Specializer::all_present(std::span<const Signal> signals) {
 Signal Specializer::expression(Env& env, graph::NodeIndex index) {
   const Node& node = at(env, index);
   const NodeKind kind = node.kind;
+  if (names(env).bypassed.contains(index)) {
+    if (const auto input = graph::passed_through(project_[env.module].graph, index))
+      return evaluate(env, node.inputs[*input]);
+  }
   if (kind == NodeKind::Block) return block(env, index);
   if (kind == NodeKind::Hole || names(env).faulty.contains(index)) throw Failed{};
   if (kind == NodeKind::Operator) return operate(node.op, evaluate_all(env, node.inputs), *env.context);
-  if (kind == NodeKind::Integer) return constant(values_.integer(node.number));
-  if (kind == NodeKind::Float) return constant(values_.real(from_word<double>(node.number)));
-  if (kind == NodeKind::Bool) return constant(values_.scalar(b_.boolean(node.flag)));
+  if (kind == NodeKind::Integer || kind == NodeKind::Float || kind == NodeKind::Bool)
+    return constant(literal(node));
   if (kind == NodeKind::Text) return constant(values_.typed(types_.text(), ir::Nodes{b_.text(node.text)}));
   if (kind == NodeKind::Template) return text_template(env, node);
   if (kind == NodeKind::Name) return global(env, node);
@@ -106,11 +110,16 @@ Signal Specializer::expression(Env& env, graph::NodeIndex index) {
   if (kind == NodeKind::Lambda)
     return constant(values_.add({.kind = Kind::Function, .node = index, .env = &env}));
   if (kind != NodeKind::Index) throw std::logic_error("specialize: a type stands where a value should");
+  return indexed(env, node);
+}
+
+Signal Specializer::indexed(Env& env, const Node& node) {
   const Signals operands = evaluate_all(env, node.inputs);
   std::vector<const Value*> position;
   for (const Signal& signal : std::span(operands).subspan(1)) position.push_back(signal.value);
   const Value* array = operands[0].value;
-  return {item_at(array, coordinates(array_shape(array, "`[]`"), position)), all_present(operands)};
+  return {item_at(array, coordinates(array_shape(array, "`[]`"), position), b_.origin),
+          all_present(operands)};
 }
 
 Signal Specializer::global(const Env& env, const Node& node) {
@@ -168,8 +177,12 @@ Signal Specializer::data_field(const Signal& whole, const std::string& name) {
             ? values_.scalar(b_.boolean(true))
             : values_.typed(option->type,
                             std::span(value.leaves).subspan(option->first_leaf, option->type->leaves.size()));
-    return {payload, in_case(b_, whole.presence, type, value.leaves[0],
-                             static_cast<std::size_t>(option - type->fields.data()))};
+    const auto index = static_cast<std::size_t>(option - type->fields.data());
+    Presence presence = in_case(b_, whole.presence, type, value.leaves[0], index);
+    const ir::NodeId matches =
+        b_.op(ir::Op::Equal, {value.leaves[0], b_.i32(static_cast<std::int32_t>(index))});
+    presence.gates = note_gate(matches, whole.presence.gates);
+    return {payload, presence};
   }
   if (value.kind != Kind::Record) {
     const bool wants_length = name == "length" || name == "len" || name == "size" || name == "count";
@@ -196,11 +209,11 @@ Signal Specializer::enum_case(const Type* type, const std::string& name) {
                    suggest(name, case_names(*type), "its cases are " + quoted_list(case_names(*type))));
   }
   const auto index = static_cast<std::size_t>(option - type->fields.data());
-  if (option->type == nullptr) return constant(build_case(type, index, nullptr));
+  if (option->type == nullptr) return constant(values_.typed(type, build_case(type, index, nullptr)));
   return constant(values_.add({.kind = Kind::Case, .integer = index, .type = type}));
 }
 
-const Value* Specializer::build_case(const Type* type, std::size_t index, const Value* payload) {
+ir::Nodes Specializer::build_case(const Type* type, std::size_t index, const Value* payload) {
   ir::Nodes leaves;
   for (const Scalar leaf : type->leaves) leaves.push_back(b_.zero(leaf));
   leaves[0] = b_.i32(static_cast<std::int32_t>(index));
@@ -209,7 +222,7 @@ const Value* Specializer::build_case(const Type* type, std::size_t index, const 
     std::ranges::copy(convert(payload, option.type, fmt::format("the case `{}`", option.name)),
                       leaves.begin() + static_cast<std::ptrdiff_t>(option.first_leaf));
   }
-  return values_.typed(type, leaves);
+  return leaves;
 }
 
 Signal Specializer::record(Env& env, const Node& node) {

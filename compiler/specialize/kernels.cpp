@@ -55,7 +55,8 @@ std::vector<const Value*> Specializer::visit(const Items& source, ir::BodyId bod
 
 Signal Specializer::generate(const Signal& result, ir::BodyId body, std::string_view what) {
   const int depth = b_.function()[body].depth;
-  Presence presence{result.presence.node, result.presence.can_be_absent, result.presence.varies};
+  Presence presence{
+      result.presence.node, result.presence.can_be_absent, result.presence.varies, {}, result.presence.gates};
   if ((presence.varies >> depth & 1) != 0) {
     reporter_.fail(
         DiagCode::PresenceVaries,

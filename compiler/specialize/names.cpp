@@ -45,6 +45,9 @@ ModuleNames index_module(const Module& module, bool is_prelude) {
   ModuleNames names;
   names.positions.resize(graph.nodes.size());
   for (const Node& node : graph.nodes) {
+    if (const auto placed = graph.placements.find(node.id);
+        placed != graph.placements.end() && placed->second.bypassed)
+      names.bypassed.insert(static_cast<NodeIndex>(&node - graph.nodes.data()));
     for (std::uint32_t k = 0; k < node.members.size(); ++k)
       names.positions[ir::index_of(node.members[k])] = k;
   }

@@ -18,7 +18,8 @@ struct ModuleNames {
   std::map<std::string, graph::NodeIndex, std::less<>> types;
   std::vector<std::uint32_t> positions;                  ///< By node: its place among its owner's members.
   std::map<graph::NodeIndex, graph::NodeIndex> next_of;  ///< The `Next` of each state that has one.
-  std::set<graph::NodeIndex> faulty;                     ///< Nodes with an error that has been reported.
+  std::set<graph::NodeIndex> bypassed;
+  std::set<graph::NodeIndex> faulty;  ///< Nodes with an error that has been reported.
   /// For each recursive function: where it, or a function that it names, names it.
   std::map<graph::NodeIndex, graph::Location> recursive;
 };

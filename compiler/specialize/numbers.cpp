@@ -72,14 +72,6 @@ void require_domain(Reporter& reporter, Op op, const Shape& shape) {
                 fix);
 }
 
-const Value* fold_literals(Values& values, Reporter& reporter, Op op,
-                           const std::vector<const Value*>& operands) {
-  if (const Value* folded = fold_integer_literals(values, op, operands)) return folded;
-  reporter.fail(DiagCode::LiteralRange,
-                "arithmetic on literals is exact, and this result is beyond its range of 126 bits",
-                "give one of them a type, as in `u64(1)`, so that it wraps");
-}
-
 }  // namespace
 
 const Value* Specializer::by_field(
@@ -121,15 +113,36 @@ const Value* Specializer::numeric(Op op, const std::vector<const Value*>& operan
   }
   const bool counts_bits = op == Op::Popcount || op == Op::Clz || op == Op::Ctz;
   const bool stays_literal = !counts_bits && std::ranges::all_of(operands, &Value::is_constant_literal);
-  if (stays_literal && !shape->is_float()) return fold_literals(values_, reporter_, op, operands);
+  if (!stays_literal) return values_.scalar(lowered(op, operands, values_.shapes.settle(shape)));
+  if (!shape->is_float()) return fold_integers(op, operands);
 
-  const Type* type = stays_literal ? types_.scalar(Scalar::F64) : values_.shapes.settle(shape);
+  const Type* f64 = types_.scalar(Scalar::F64);
+  const ir::NodeId result = lowered(op, operands, f64);
+  if (const std::optional<Word> bits = b_.bits(result)) return values_.real(from_word<double>(*bits));
+  std::vector<const Value*> as_written;
+  for (const Value* operand : operands)
+    as_written.push_back(
+        values_.real(operand->kind == Kind::Float ? operand->real : static_cast<double>(operand->integer)));
+  return values_.adjustable(numeric(op, as_written), result);
+}
+
+ir::NodeId Specializer::lowered(Op op, const std::vector<const Value*>& operands, const Type* type) {
   ir::Nodes nodes;
   for (const Value* operand : operands) nodes.push_back(values_.leaves(operand, type)[0]);
   if (op == Op::BitNot) nodes.push_back(b_.convert(b_.constant(Scalar::U64, ~Word{0}), type->scalar()));
-  const ir::NodeId result =
-      op == Op::Mod ? floored_remainder(nodes[0], nodes[1]) : b_.op(how.lowered, std::move(nodes));
-  return stays_literal ? values_.real(from_word<double>(b_[result].imm)) : values_.scalar(result);
+  return op == Op::Mod ? floored_remainder(nodes[0], nodes[1])
+                       : b_.op(lowering(op).lowered, std::move(nodes));
+}
+
+const Value* Specializer::fold_integers(Op op, const std::vector<const Value*>& operands) {
+  const Value* folded = fold_integer_literals(values_, op, operands);
+  if (folded == nullptr) {
+    reporter_.fail(DiagCode::LiteralRange,
+                   "arithmetic on literals is exact, and this result is beyond its range of 126 bits",
+                   "give one of them a type, as in `u64(1)`, so that it wraps");
+  }
+  if (std::ranges::none_of(operands, &Value::is_adjustable)) return folded;
+  return values_.adjustable(folded, lowered(op, operands, types_.scalar(Scalar::I64)));
 }
 
 ir::NodeId Specializer::floored_remainder(ir::NodeId a, ir::NodeId b) {
@@ -148,8 +161,7 @@ ir::NodeId Specializer::floored_remainder(ir::NodeId a, ir::NodeId b) {
 const Value* Specializer::shift(Op op, const Value* value, const Value* count) {
   require_domain(reporter_, op, *value->shape);
   require_domain(reporter_, op, *count->shape);
-  if (value->kind == Kind::Integer && count->kind == Kind::Integer)
-    return fold_literals(values_, reporter_, op, {value, count});
+  if (value->kind == Kind::Integer && count->kind == Kind::Integer) return fold_integers(op, {value, count});
   const Type* type = values_.shapes.settle(
       value->shape->type == nullptr && count->shape->type != nullptr ? count->shape : value->shape);
   const auto width = static_cast<int>(8 * size_of(type->scalar()));
@@ -172,10 +184,10 @@ const Value* Specializer::conversion(Scalar to, const Value* value) {
         value->shape->form == Shape::Form::Array ? fmt::format("write `map(xs, {})`", name_of(to))
                                                  : "give it a number");
   }
-  if (value->kind == Kind::Integer && is_integer(to)) {
+  if (value->kind == Kind::Integer && !value->is_adjustable() && is_integer(to)) {
     return values_.scalar(b_.convert(b_.constant(Scalar::U64, static_cast<Word>(value->integer)), to));
   }
-  if (value->inexact) values_.leaves(value, types_.scalar(to));
+  if (value->inexact && is_float(to)) values_.leaves(value, types_.scalar(to));
   return values_.scalar(b_.convert(values_.wide(value), to));
 }
 

@@ -94,6 +94,7 @@ ir::NodeId Specializer::truth(const Signal& signal, std::string_view what) {
 Signal Specializer::when(const Signal& value, const Signal& condition) {
   Presence open = gate(b_, truth(condition, "the condition of `when`"));
   const ir::NodeId flag = condition.value->leaves[0];
+  open.gates = note_gate(flag, condition.presence.gates);
   open.varies = condition.presence.varies | b_[flag].depths;
   open.cases = b_.bits(flag) == 1 && condition.presence.cases ? condition.presence.cases : condition.true_in;
   // The condition comes first, so that the value's own conditions are computed only where it holds.
@@ -128,7 +129,11 @@ const Value* Specializer::compare(Op op, const Value* a, const Value* b) {
 
   ir::Nodes left;
   ir::Nodes right;
-  if (a->kind == Value::Kind::Integer && b->kind == Value::Kind::Integer) {
+  const bool integers = a->kind == Value::Kind::Integer && b->kind == Value::Kind::Integer;
+  if (integers && (a->is_adjustable() || b->is_adjustable())) {
+    left = {b_.convert(values_.wide(a), Scalar::I64)};
+    right = {b_.convert(values_.wide(b), Scalar::I64)};
+  } else if (integers) {
     left = {b_.i32(a->integer < b->integer ? 0 : 1)};
     right = {b_.i32(b->integer < a->integer ? 0 : 1)};
   } else {

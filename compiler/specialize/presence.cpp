@@ -21,6 +21,11 @@ bool covers_all(const Cases& cases) { return std::ranges::count(cases.covered, f
 
 }  // namespace
 
+const Gates* join_gates(Gates::Kind kind, const Gates* a, const Gates* b) {
+  if (a == nullptr || b == nullptr || a == b) return a != nullptr ? a : b;
+  return &a->pool->emplace_back(Gates{.kind = kind, .first = a, .second = b, .pool = a->pool});
+}
+
 Presence always(ir::Builder& builder) { return {builder.boolean(true)}; }
 
 Presence gate(ir::Builder& builder, ir::NodeId condition) {
@@ -42,6 +47,7 @@ Presence both(ir::Builder& builder, const Presence& a, const Presence& b) {
   if (!a.can_be_absent) return b;
   if (!b.can_be_absent) return a;
   Presence presence{builder.both(a.node, b.node), true, a.varies | b.varies};
+  presence.gates = join_gates(Gates::Kind::Both, a.gates, b.gates);
   if (same_enum(a, b)) presence.cases = join_cases(*a.cases, *b.cases, std::logical_and());
   return presence;
 }
@@ -49,6 +55,7 @@ Presence both(ir::Builder& builder, const Presence& a, const Presence& b) {
 Presence either(ir::Builder& builder, const Presence& a, const Presence& b) {
   if (!a.can_be_absent || !b.can_be_absent) return always(builder);
   Presence presence{builder.op(ir::Op::Or, {a.node, b.node}), true, a.varies | b.varies};
+  presence.gates = join_gates(Gates::Kind::Either, a.gates, b.gates);
   presence.cases = same_enum(a, b) ? join_cases(*a.cases, *b.cases, std::logical_or()) : a.cases;
   if (!presence.cases) presence.cases = b.cases;
   if (presence.cases && covers_all(*presence.cases) && !presence.cases->base.can_be_absent)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/ir/builder.h"
+#include "compiler/specialize/trace.h"
 
 namespace toco::specialize {
 
@@ -15,6 +16,7 @@ struct Presence {
   bool can_be_absent = false;
   std::uint64_t varies = 0;  ///< Bit d: by form, it differs among the items of the enclosing body of depth d.
   std::shared_ptr<const Cases> cases;
+  const Gates* gates = nullptr;  ///< Only while values are traced.
 };
 
 /// Says that a wire is present whenever an enum is present and in one of some cases.
@@ -24,6 +26,9 @@ struct Cases {
   Presence base;                    ///< The enum's own presence.
   std::vector<bool> covered;
 };
+
+/// Either may be null, and the result is then the other.
+const Gates* join_gates(Gates::Kind kind, const Gates* a, const Gates* b);
 
 Presence always(ir::Builder& builder);
 /// Present where `condition` is true.

@@ -21,7 +21,7 @@ void Reporter::report(ir::OriginId origin, DiagCode code, std::string message, s
                       std::vector<Note> notes) {
   const auto& origins = builder_.module().origins;
   const Place& inner = origins[origin].place;
-  if (is_warning(code) && project_[inner.module].standard) return;
+  if (silent_ || (is_warning(code) && project_[inner.module].standard)) return;
   const ir::OriginId shown = user_origin(origin);
   const Place& place = origins[shown].place;
   if (!reported_.emplace(place.module, place.location, code).second) return;

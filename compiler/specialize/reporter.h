@@ -18,6 +18,18 @@ class Reporter {
   Reporter(const Project& project, ir::Builder& builder, Diagnostics& diagnostics)
       : project_(project), builder_(builder), diagnostics_(diagnostics) {}
 
+  /// While one lives, nothing is reported.
+  class Silence {
+   public:
+    explicit Silence(Reporter& reporter) : reporter_(reporter) { reporter_.silent_ = true; }
+    Silence(const Silence&) = delete;
+    Silence& operator=(const Silence&) = delete;
+    ~Silence() { reporter_.silent_ = false; }
+
+   private:
+    Reporter& reporter_;
+  };
+
   /// Reports at `origin`, unless that node has such a diagnostic already. An error inside the standard
   /// library is shown at the user's call, and a warning there is dropped.
   void report(ir::OriginId origin, DiagCode code, std::string message, std::string fix = {},
@@ -37,6 +49,7 @@ class Reporter {
   ir::Builder& builder_;
   Diagnostics& diagnostics_;
   std::set<std::tuple<ModuleId, graph::Location, DiagCode>> reported_;
+  bool silent_ = false;
 };
 
 /// "did you mean `x`?" if a candidate is near, or else `otherwise`.

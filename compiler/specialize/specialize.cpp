@@ -123,16 +123,19 @@ void name_sites(const Project& project, ir::Module& module) {
 
 }  // namespace
 
-std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagnostics, TestPlan* test) {
+std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagnostics, TestPlan* test,
+                                     Trace* trace) {
   std::optional<ir::Module> result(std::in_place);
   ir::Module& module = *result;
   module.info.types = std::make_shared<TypeTable>();
   module.add_slot(0);  // No slot is at offset 0.
-  ir::Function everything;
+  ir::Function own;
+  ir::Function& everything = trace != nullptr ? trace->function : own;
   ir::Builder builder(module, everything);
   Reporter reporter(project, builder, diagnostics);
   try {
-    Findings findings = Specializer(project, check_names(project, diagnostics), builder, reporter).run(test);
+    Findings findings =
+        Specializer(project, check_names(project, diagnostics), builder, reporter).run(test, trace);
     // A test may watch local state, and nothing of it is shared.
     if (test == nullptr) check_local_states(everything, findings, module, reporter);
     if (has_errors(diagnostics)) return std::nullopt;
@@ -140,6 +143,7 @@ std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagno
     assemble(builder, findings);
     name_sites(project, module);
   } catch (const ir::TooLarge& limit) {
+    if (trace != nullptr && trace->budget) return std::nullopt;
     const auto newest = static_cast<ir::OriginId>(module.origins.size() - 1);
     const std::string fix =
         "use `map`, `fold` or `loop` in place of repeated calls, and arrays in place of huge records";

@@ -11,6 +11,7 @@
 #include "compiler/specialize/names.h"
 #include "compiler/specialize/presence.h"
 #include "compiler/specialize/test_plan.h"
+#include "compiler/specialize/trace.h"
 #include "compiler/specialize/value.h"
 
 namespace toco::specialize {
@@ -120,7 +121,7 @@ class Specializer {
               Reporter& reporter);
 
   /// Evaluates every definition of every module or, given `test`, only what that test needs.
-  Findings run(TestPlan* test = nullptr);
+  Findings run(TestPlan* test, Trace* trace);
 
  private:
   using Node = graph::Node;
@@ -158,6 +159,15 @@ class Specializer {
     ir::NodeId holds{};
   };
 
+  struct Noted {
+    Env* env = nullptr;
+    graph::NodeIndex node{};
+    Signal signal;
+  };
+
+  [[nodiscard]] NodeRef ref(const Env& env, graph::NodeIndex index) const {
+    return {env.module, at(env, index).id};
+  }
   [[nodiscard]] const Node& at(const Env& env, graph::NodeIndex index) const {
     return project_[env.module].graph[index];
   }
@@ -167,6 +177,7 @@ class Specializer {
   ir::LayoutId layout(const Type* item) { return b_.module().layout(item->leaves); }
 
   // definitions.cpp
+  void define_all();
   Env& instantiate(ModuleId module, graph::NodeIndex scope, Env* parent, const Context* context);
   Thunk& member(Env& env, graph::NodeIndex definition);
   Thunk& postpone(Thunk thunk);
@@ -185,7 +196,7 @@ class Specializer {
   Signal define_state(Thunk& thunk);
   ir::Nodes restartable(const Context& context, std::size_t index, const StateRecord& state);
   Signal afresh(const Signals& operands, const Context& context);
-  void define_next(Env& env, const Node& node);
+  Signal define_next(Env& env, const Node& node);
   std::size_t add_state(StateRecord& state, const Context& context);
   void set_next(const Context& context, std::size_t state, ir::NodeId changes, const ir::Nodes& next);
   std::string port_name(const Env& env, const Node& node);
@@ -207,11 +218,12 @@ class Specializer {
   Signals evaluate_all(Env& env, std::span<const graph::Wire> wires);
   Presence all_present(std::span<const Signal> signals);
   Signal expression(Env& env, graph::NodeIndex index);
+  Signal indexed(Env& env, const Node& node);
   Signal global(const Env& env, const Node& node);
   Signal field(Env& env, const Node& node);
   Signal data_field(const Signal& whole, const std::string& name);
   Signal enum_case(const Type* type, const std::string& name);
-  const Value* build_case(const Type* type, std::size_t index, const Value* payload);
+  ir::Nodes build_case(const Type* type, std::size_t index, const Value* payload);
   Signal record(Env& env, const Node& node);
   Signal with(Env& env, const Node& node);
   const Value* replace(const Value* whole, std::string_view path, const Signal& change);
@@ -241,6 +253,8 @@ class Specializer {
   const Value* shift(graph::Op op, const Value* value, const Value* count);
   const Value* conversion(Scalar to, const Value* value);
   const Value* reinterpret(graph::Op op, const Value* value);
+  ir::NodeId lowered(graph::Op op, const std::vector<const Value*>& operands, const Type* type);
+  const Value* fold_integers(graph::Op op, const std::vector<const Value*>& operands);
   ir::NodeId floored_remainder(ir::NodeId a, ir::NodeId b);
 
   // arrays.cpp
@@ -250,7 +264,7 @@ class Specializer {
   ir::NodeId index_of(const Value* value);
   ir::NodeId count_of(const Value* value, std::string_view what);
   ir::Nodes coordinates(const Shape& array, std::span<const Value* const> position);
-  const Value* item_at(const Value* array, const ir::Nodes& coordinates);
+  const Value* item_at(const Value* array, const ir::Nodes& coordinates, ir::OriginId read = {});
   Signal get(const Signals& operands);
   const Value* set(const std::vector<const Value*>& operands);
   const Value* join(const Value* a, const Value* b);
@@ -284,6 +298,21 @@ class Specializer {
   std::size_t add_probe(ir::NodeId present, const Type* type, ir::Nodes leaves);
   void define_expect(Env& env, const Node& node);
 
+  // tracing.cpp
+  void define_tweaks();
+  const Value* literal(const Node& node);
+  const Signal& note(Env& env, graph::NodeIndex node, const Signal& signal);
+  /// A gate at the builder's origin, behind those `before` it. Null unless values are traced.
+  const Gates* note_gate(ir::NodeId open, const Gates* before = nullptr);
+  void tag(const Type* type, std::size_t built_case, const Context& context, ir::Nodes& leaves);
+  void call_uncalled();
+  Arguments sample_arguments(Env& env, const Node& function);
+  WireFact fact_of(const Signal& signal);
+  void fill_survey();
+  void fill_wires();
+  bool materialize(const Value& value, Trace::Wire& wire);
+  void finish_trace();
+
   const Project& project_;
   std::vector<ModuleNames> names_;
   ir::Builder& b_;
@@ -293,6 +322,10 @@ class Specializer {
   Findings findings_;
   TestPlan* test_ = nullptr;
   std::set<Env*> test_blocks_;
+  Trace* trace_ = nullptr;
+  bool noting_ = false;
+  std::deque<Noted> noted_;
+  std::map<const Node*, ir::NodeId> tweaks_;
 
   std::deque<Env> envs_;  // The modules come first, in their order.
   std::deque<Context> contexts_;
@@ -301,6 +334,7 @@ class Specializer {
   std::deque<Thunk*> pending_;
   std::vector<const Thunk*> running_;
   std::size_t expansion_ = 0;
+  std::size_t expansion_limit_ = max_expansion;
   bool failed_ = false;
   std::map<std::pair<ModuleId, graph::NodeIndex>, std::optional<const Type*>> named_types_;  // Null: faulty.
   std::map<std::shared_ptr<const Cases>, ir::OriginId> open_chains_;  // `else` chains that lack some cases.

@@ -59,9 +59,10 @@ Signal Specializer::define_input(Env& env, const Node& node) {
   if (std::optional<Signal> scripted = scripted_input(env, node, initial)) return *scripted;
   b_.module().info.inputs.push_back(slot);
   findings_.input_defaults.push_back(std::move(initial));
-  const Presence presence =
-      slot.event ? gate(b_, b_.add({.op = ir::Op::Read, .type = Scalar::Bool, .imm = slot.offset}))
-                 : always(b_);
+  Presence presence = slot.event
+                          ? gate(b_, b_.add({.op = ir::Op::Read, .type = Scalar::Bool, .imm = slot.offset}))
+                          : always(b_);
+  if (slot.event) presence.gates = note_gate(presence.node);
   return {values_.typed(type, read_slot(b_, slot, ir::Op::Read)), presence};
 }
 
@@ -172,7 +173,7 @@ void Specializer::set_next(const Context& context, std::size_t state, ir::NodeId
   }
 }
 
-void Specializer::define_next(Env& env, const Node& node) {
+Signal Specializer::define_next(Env& env, const Node& node) {
   const Signal next = evaluate_data(env, node.inputs[0]);
   Thunk& target = member(env, node.inputs[1].from);
   const Type* type = force(target).value->shape->type;
@@ -187,8 +188,10 @@ void Specializer::define_next(Env& env, const Node& node) {
         "its initial value fixes its type: change that, or annotate it, as in `state {}: {} = ...`",
         state.name, toco::to_string(*values_.shapes.settle(next.value->shape)));
   }
-  set_next(*env.context, target.state, next.presence.node,
-           convert(next.value, type, fmt::format("the state `{}`", state.name), std::move(fix)));
+  const ir::Nodes leaves =
+      convert(next.value, type, fmt::format("the state `{}`", state.name), std::move(fix));
+  set_next(*env.context, target.state, next.presence.node, leaves);
+  return {values_.typed(type, leaves), next.presence};
 }
 
 void Specializer::name_states() {

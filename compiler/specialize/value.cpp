@@ -50,6 +50,13 @@ const Value* Values::real(double value) {
   return add({.kind = Kind::Float, .shape = shapes.loose(Form::Float), .real = value});
 }
 
+const Value* Values::adjustable(const Value* literal, ir::NodeId live) {
+  if (live == ir::no_node) return literal;
+  Value made = *literal;
+  made.live = live;
+  return add(std::move(made));
+}
+
 const Value* Values::scalar(ir::NodeId node) {
   return add({.shape = shapes.of(builder_[node].type), .leaves = {node}});
 }
@@ -144,7 +151,8 @@ ir::Nodes Values::leaves(const Value* value, const Type* type) {
       std::ranges::copy(leaves(value->field(field.name), field.type), std::back_inserter(all));
     }
   } else if (value->is_constant_literal()) {
-    all.push_back(literal(*value, type->scalar()));
+    const ir::NodeId written = literal(*value, type->scalar());
+    all.push_back(value->is_adjustable() ? builder_.convert(value->live, type->scalar()) : written);
   } else if (value->kind == Kind::Deferred) {
     if (const auto known = made_.find({value, type}); known != made_.end()) return known->second;
     all = made_[{value, type}] = value->make(type);

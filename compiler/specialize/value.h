@@ -38,6 +38,9 @@ struct Value {
   std::vector<const Value*> fields;
   Exact integer = 0;
   double real = 0;
+  /// For a constant literal that can be adjusted while the program runs: its i64 or f64. `integer` or `real`,
+  /// which it starts as, still decides its types and errors.
+  ir::NodeId live = ir::no_node;
   bool inexact = false;  ///< An integer that a division rounded.
   bool passed = false;   ///< A function that came through a parameter.
   graph::Op op{};
@@ -48,6 +51,7 @@ struct Value {
   std::function<ir::Nodes(const Type*)> make;
 
   [[nodiscard]] bool is_constant_literal() const { return kind == Kind::Integer || kind == Kind::Float; }
+  [[nodiscard]] bool is_adjustable() const { return live != ir::no_node; }
   [[nodiscard]] bool is_callable() const {
     return kind == Kind::Function || kind == Kind::Builtin || kind == Kind::Case;
   }
@@ -67,6 +71,8 @@ class Values {
   const Value* add(Value value) { return &values_.emplace_back(std::move(value)); }
   const Value* integer(Exact value, bool inexact = false);
   const Value* real(double value);
+  /// A constant literal with that `Value::live`, which may be none.
+  const Value* adjustable(const Value* literal, ir::NodeId live);
   const Value* scalar(ir::NodeId node);
   const Value* typed(const Type* type, std::span<const ir::NodeId> leaves);
   const Value* record(NamedValues fields);

@@ -1,0 +1,75 @@
+// What the specializer can tell an editor, beside the program.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "compiler/inspect/survey.h"
+#include "compiler/ir/ir.h"
+
+namespace toco::specialize {
+
+/// Presence as the user wrote it: gates, joined by "both" and "either". The IR's bools cannot stand for this,
+/// since equal conditions of different gates are one node there.
+struct Gates {
+  enum class Kind : std::uint8_t { Gate, Both, Either };
+  Kind kind = Kind::Gate;
+  ir::NodeId open = ir::no_node;
+  ir::OriginId origin{};
+  const Gates* first = nullptr;
+  const Gates* second = nullptr;
+  std::deque<Gates>* pool = nullptr;  ///< Owns it, and what is built from it.
+};
+
+struct Trace {
+  // What is asked.
+  bool types = false;   ///< Fill `survey`.
+  bool values = false;  ///< Fill the rest.
+  std::optional<std::size_t> budget;
+  std::vector<NodeRef> tweaked;  ///< See `compile_tweakable`.
+  /// An enum whose values are to say where they were built, in the leaves that `tag_leaves` gives: the
+  /// origin, and then the item of each kernel around it, innermost first. That spoils comparing them.
+  std::optional<NodeRef> tagged;
+
+  // What is found.
+  /// One placing of a function or lambda. Call 0 stands for the top of every module.
+  struct Call {
+    NodeRef function;
+    std::size_t around = 0;  ///< The call of the function in which this one is written.
+    ir::OriginId origin{};
+    ir::BodyId body = ir::root_body;
+  };
+  struct Wire {
+    const Type* type = nullptr;  ///< Null for a block with named outs.
+    ir::NodeId present = ir::no_node;
+    ir::Nodes leaves;
+    const Gates* gates = nullptr;
+    std::vector<std::pair<std::string, std::pair<NodeRef, std::size_t>>> outs;
+  };
+  /// An `xs[i]`.
+  struct Read {
+    ir::OriginId origin{};
+    ir::NodeId item = ir::no_node;  ///< One of its leaves.
+  };
+  struct NextState {
+    ir::OriginId origin{};
+    ir::NodeId changes = ir::no_node;
+    ir::Nodes leaves;
+  };
+
+  Survey survey;
+  ir::Function function;  ///< Holds all the nodes that are named here. Its results are those of `step`.
+  std::vector<Call> calls;
+  std::map<std::pair<NodeRef, std::size_t>, Wire> wires;  ///< By node and call.
+  std::vector<Read> reads;
+  std::vector<NextState> next_states;  ///< In the order of `ProgramInfo::states`.
+  std::deque<Gates> gates;
+};
+
+/// The leaves of an enum that a case leaves unused, and that can hold an i32 when converted to their type.
+std::vector<std::size_t> tag_leaves(const Type& type, std::size_t used_case);
+
+}  // namespace toco::specialize
