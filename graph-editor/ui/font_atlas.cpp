@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 asm(".pushsection .rodata\n"
     ".balign 16\n"
