@@ -119,9 +119,7 @@ const Value* Specializer::item_at(const Value* array, const ir::Nodes& coordinat
   return values_.deferred(array->shape->item, [=, this](const Type* type) {
     const ir::NodeId whole = values_.leaves(array, types_.array(type, array->shape->rank))[0];
     ir::Nodes leaves = b_.item(whole, layout(type), coordinates);
-    if (noting_ && trace_->values && read != ir::OriginId{}) {
-      for (const ir::NodeId leaf : leaves) trace_->reads.push_back({read, leaf});
-    }
+    note_read(read, whole, coordinates, leaves);
     return leaves;
   });
 }
@@ -133,8 +131,10 @@ Signal Specializer::get(const Signals& operands) {
   const ir::Nodes at = coordinates(*source.value->shape, position);
   Presence inside = gate(b_, b_.within(at, source.sizes));
   for (const ir::NodeId coordinate : at) inside.varies |= b_[coordinate].depths;
-  inside.gates = note_gate(inside.node);
-  return {item_at(source.value, at), both(b_, all_present(operands), inside)};
+  const Presence given = all_present(operands);
+  Presence presence = both(b_, given, inside);
+  presence.gates = note_gate(inside.node, given);
+  return {item_at(source.value, at), presence};
 }
 
 const Value* Specializer::set(const std::vector<const Value*>& operands) {

@@ -134,7 +134,9 @@ Signal Specializer::call_function(const Value& callee, const Arguments& argument
   Signal result = evaluate(env, function.inputs[0]);
   if (!function.type) return result;
   const At here(*this, env, callee.node);
-  return annotate(result, env, function, fmt::format("the result of `{}`", function.name));
+  result = annotate(result, env, function, fmt::format("the result of `{}`", function.name));
+  result.value = tagged(result.value, env);
+  return result;
 }
 
 Signal Specializer::call_builtin(const Value& callee, const Arguments& arguments, const Context& context) {
@@ -167,10 +169,8 @@ Signal Specializer::call_builtin(const Value& callee, const Arguments& arguments
     operands.push_back(wants_function ? signal : data(signal));
   }
   if (!is_case) return operate(callee.op, operands, context);
-  const auto built = static_cast<std::size_t>(callee.integer);
-  ir::Nodes leaves = build_case(callee.type, built, operands[0].value);
-  tag(callee.type, built, context, leaves);
-  return {values_.typed(callee.type, leaves), operands[0].presence};
+  return {build_case(callee.type, static_cast<std::size_t>(callee.integer), operands[0].value),
+          operands[0].presence};
 }
 
 Signal Specializer::per_float(const Signals& operands, const Context& context) {

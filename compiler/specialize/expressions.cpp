@@ -181,7 +181,7 @@ Signal Specializer::data_field(const Signal& whole, const std::string& name) {
     Presence presence = in_case(b_, whole.presence, type, value.leaves[0], index);
     const ir::NodeId matches =
         b_.op(ir::Op::Equal, {value.leaves[0], b_.i32(static_cast<std::int32_t>(index))});
-    presence.gates = note_gate(matches, whole.presence.gates);
+    presence.gates = note_gate(matches, whole.presence);
     return {payload, presence};
   }
   if (value.kind != Kind::Record) {
@@ -209,11 +209,11 @@ Signal Specializer::enum_case(const Type* type, const std::string& name) {
                    suggest(name, case_names(*type), "its cases are " + quoted_list(case_names(*type))));
   }
   const auto index = static_cast<std::size_t>(option - type->fields.data());
-  if (option->type == nullptr) return constant(values_.typed(type, build_case(type, index, nullptr)));
+  if (option->type == nullptr) return constant(build_case(type, index, nullptr));
   return constant(values_.add({.kind = Kind::Case, .integer = index, .type = type}));
 }
 
-ir::Nodes Specializer::build_case(const Type* type, std::size_t index, const Value* payload) {
+const Value* Specializer::build_case(const Type* type, std::size_t index, const Value* payload) {
   ir::Nodes leaves;
   for (const Scalar leaf : type->leaves) leaves.push_back(b_.zero(leaf));
   leaves[0] = b_.i32(static_cast<std::int32_t>(index));
@@ -222,7 +222,7 @@ ir::Nodes Specializer::build_case(const Type* type, std::size_t index, const Val
     std::ranges::copy(convert(payload, option.type, fmt::format("the case `{}`", option.name)),
                       leaves.begin() + static_cast<std::ptrdiff_t>(option.first_leaf));
   }
-  return leaves;
+  return values_.typed(type, leaves);
 }
 
 Signal Specializer::record(Env& env, const Node& node) {

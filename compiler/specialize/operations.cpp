@@ -94,7 +94,7 @@ ir::NodeId Specializer::truth(const Signal& signal, std::string_view what) {
 Signal Specializer::when(const Signal& value, const Signal& condition) {
   Presence open = gate(b_, truth(condition, "the condition of `when`"));
   const ir::NodeId flag = condition.value->leaves[0];
-  open.gates = note_gate(flag, condition.presence.gates);
+  open.gates = note_gate(flag, condition.presence);
   open.varies = condition.presence.varies | b_[flag].depths;
   open.cases = b_.bits(flag) == 1 && condition.presence.cases ? condition.presence.cases : condition.true_in;
   // The condition comes first, so that the value's own conditions are computed only where it holds.

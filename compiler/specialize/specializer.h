@@ -223,7 +223,7 @@ class Specializer {
   Signal field(Env& env, const Node& node);
   Signal data_field(const Signal& whole, const std::string& name);
   Signal enum_case(const Type* type, const std::string& name);
-  ir::Nodes build_case(const Type* type, std::size_t index, const Value* payload);
+  const Value* build_case(const Type* type, std::size_t index, const Value* payload);
   Signal record(Env& env, const Node& node);
   Signal with(Env& env, const Node& node);
   const Value* replace(const Value* whole, std::string_view path, const Signal& change);
@@ -303,8 +303,9 @@ class Specializer {
   const Value* literal(const Node& node);
   const Signal& note(Env& env, graph::NodeIndex node, const Signal& signal);
   /// A gate at the builder's origin, behind those `before` it. Null unless values are traced.
-  const Gates* note_gate(ir::NodeId open, const Gates* before = nullptr);
-  void tag(const Type* type, std::size_t built_case, const Context& context, ir::Nodes& leaves);
+  const Gates* note_gate(ir::NodeId open, const Presence& before = {});
+  void note_read(ir::OriginId read, ir::NodeId array, const ir::Nodes& position, const ir::Nodes& item);
+  const Value* tagged(const Value* result, const Env& function);
   void call_uncalled();
   Arguments sample_arguments(Env& env, const Node& function);
   WireFact fact_of(const Signal& signal);

@@ -24,14 +24,22 @@ struct Gates {
   std::deque<Gates>* pool = nullptr;  ///< Owns it, and what is built from it.
 };
 
+/// The fields of a drawing command that say where it was made. No order of drawing depends on them.
+struct Tag {
+  static constexpr std::string_view origin = "color";  ///< u32.
+  static constexpr std::string_view item = "radius";   ///< f32: of the innermost kernel around the call.
+  static constexpr std::string_view mark = "stroke";   ///< f32: `marked`.
+  static constexpr float marked = -0x1.234568p100F;
+};
+
 struct Trace {
   // What is asked.
   bool types = false;   ///< Fill `survey`.
   bool values = false;  ///< Fill the rest.
   std::optional<std::size_t> budget;
   std::vector<NodeRef> tweaked;  ///< See `compile_tweakable`.
-  /// An enum whose values are to say where they were built, in the leaves that `tag_leaves` gives: the
-  /// origin, and then the item of each kernel around it, innermost first. That spoils comparing them.
+  /// The `TypeAlias` of a record. Its module's functions are to put a `Tag` in each one that they give, in
+  /// place of three of its fields.
   std::optional<NodeRef> tagged;
 
   // What is found.
@@ -53,6 +61,7 @@ struct Trace {
   struct Read {
     ir::OriginId origin{};
     ir::NodeId item = ir::no_node;  ///< One of its leaves.
+    ir::NodeId inside = ir::no_node;
   };
   struct NextState {
     ir::OriginId origin{};
@@ -68,8 +77,5 @@ struct Trace {
   std::vector<NextState> next_states;  ///< In the order of `ProgramInfo::states`.
   std::deque<Gates> gates;
 };
-
-/// The leaves of an enum that a case leaves unused, and that can hold an i32 when converted to their type.
-std::vector<std::size_t> tag_leaves(const Type& type, std::size_t used_case);
 
 }  // namespace toco::specialize

@@ -16,17 +16,6 @@ bool is_function(NodeKind kind) { return kind == NodeKind::Function || kind == N
 
 }  // namespace
 
-std::vector<std::size_t> tag_leaves(const Type& type, std::size_t used_case) {
-  std::vector<std::size_t> leaves;
-  for (const Field& option : type.fields) {
-    if (option.type == nullptr || &option == &type.fields[used_case]) continue;
-    for (std::size_t k = option.first_leaf; k < option.first_leaf + option.type->leaves.size(); ++k) {
-      if (type.leaves[k] != Scalar::Ref && size_of(type.leaves[k]) >= 4) leaves.push_back(k);
-    }
-  }
-  return leaves;
-}
-
 void Specializer::define_tweaks() {
   std::map<NodeRef, const Node*> literals;
   for (const NodeRef literal : trace_->tweaked) literals[literal] = nullptr;
@@ -71,31 +60,44 @@ const Signal& Specializer::note(Env& env, graph::NodeIndex node, const Signal& s
   return signal;
 }
 
-const Gates* Specializer::note_gate(ir::NodeId open, const Gates* before) {
+const Gates* Specializer::note_gate(ir::NodeId open, const Presence& before) {
   if (trace_ == nullptr || !trace_->values) return nullptr;
+  // A gate that gets nothing to judge is not to blame.
+  if (before.can_be_absent) open = b_.op(ir::Op::Or, {b_.op(ir::Op::Not, {before.node}), open});
   const Gates& gate =
       trace_->gates.emplace_back(Gates{.open = open, .origin = b_.origin, .pool = &trace_->gates});
-  return join_gates(Gates::Kind::Both, before, &gate);
+  return join_gates(Gates::Kind::Both, before.gates, &gate);
 }
 
-void Specializer::tag(const Type* type, std::size_t built_case, const Context& context, ir::Nodes& leaves) {
-  if (trace_ == nullptr || !trace_->tagged) return;
+void Specializer::note_read(ir::OriginId read, ir::NodeId array, const ir::Nodes& position,
+                            const ir::Nodes& item) {
+  if (!noting_ || !trace_->values || read == ir::OriginId{} || project_[place(read).module].standard) return;
+  const ir::NodeId inside = b_.within(position, b_.sizes(array, position.size()));
+  if (b_.bits(inside) == 1) return;
+  for (const ir::NodeId leaf : item) trace_->reads.push_back({read, leaf, inside});
+}
+
+const Value* Specializer::tagged(const Value* result, const Env& function) {
+  if (trace_ == nullptr || !trace_->tagged || trace_->tagged->module != function.module) return result;
+  const Type* type = result->shape->type;
   const auto is_tagged = [&](const auto& named) {
     const auto& [module, alias] = named.first;
-    return named.second == type && NodeRef{module, project_[module].graph[alias].id} == *trace_->tagged;
+    return named.second == type && NodeRef{module, project_[module].graph[alias].id} == trace_->tagged;
   };
-  if (std::ranges::none_of(named_types_, is_tagged)) return;
-  ir::Nodes tags{b_.i32(static_cast<std::int32_t>(b_.origin))};
-  for (ir::BodyId id = context.body; id != ir::root_body; id = b_.function()[id].parent) {
-    const ir::Body& body = b_.function()[id];
-    ir::NodeId item = b_.i32(0);
-    for (std::size_t axis = body.bounds.size(); axis-- > 0;)
-      item = b_.op(ir::Op::Add, {b_.op(ir::Op::Multiply, {item, body.bounds[axis]}), body.params[axis]});
-    tags.push_back(item);
-  }
-  const std::vector<std::size_t> unused = tag_leaves(*type, built_case);
-  for (std::size_t k = 0; k < std::min(tags.size(), unused.size()); ++k)
-    leaves[unused[k]] = b_.convert(tags[k], type->leaves[unused[k]]);
+  if (std::ranges::none_of(named_types_, is_tagged)) return result;
+  const ir::Body& body = b_.function()[function.context->body];
+  ir::NodeId item = b_.i32(0);
+  for (std::size_t axis = body.bounds.size(); axis-- > 0;)
+    item = b_.op(ir::Op::Add, {b_.op(ir::Op::Multiply, {item, body.bounds[axis]}), body.params[axis]});
+  ir::Nodes leaves = values_.leaves(result);
+  const auto put = [&](std::string_view name, ir::NodeId leaf) {
+    if (const Field* field = type->find(name); field != nullptr && field->type->is_number())
+      leaves[field->first_leaf] = b_.convert(leaf, field->type->scalar());
+  };
+  put(Tag::origin, b_.constant(Scalar::U32, ir::index_of(function.context->call)));
+  put(Tag::item, item);
+  put(Tag::mark, b_.constant(Scalar::F32, to_word(Tag::marked)));
+  return values_.typed(type, leaves);
 }
 
 /// Calls the user's functions that nothing calls, where their parameters say with what.
