@@ -24,8 +24,11 @@ class Document {
   Document& operator=(const Document&) = delete;
 
   [[nodiscard]] const std::filesystem::path& file() const;
+  /// Where the changes and the undo history are kept.
+  [[nodiscard]] const std::filesystem::path& project_file() const;
   [[nodiscard]] const std::shared_ptr<const Revision>& revision() const;
 
+  /// A change that changes nothing is no step, and leaves `revision` the same object.
   [[nodiscard]] Outcome apply(const Change& change);
 
   /// A change, as the history has it.
@@ -40,17 +43,21 @@ class Document {
 
   /// Whether it has a text file that lacks some changes. The project has them all the same.
   [[nodiscard]] bool unsaved() const;
-  /// Writes the text of each module that changed. It writes nothing while there is a `conflict`.
+  /// Writes the text of each module that changed. It writes nothing while there is a `conflict`, which it may
+  /// be the first to find.
   void save();
 
   /// Looks at the files, cheaply, and takes an outside edit in as a step that can be undone. Gives what the
-  /// user should be told. Text with a syntax error is reported, and not taken in.
+  /// user should be told, each thing once. Text with a syntax error is reported, and not taken in. A file
+  /// that was written a moment ago waits for a later call, so call it a few times a second. It throws
+  /// nothing.
   std::vector<std::string> poll();
 
   /// The text file that has changed outside while the project has changed too.
   [[nodiscard]] std::optional<std::filesystem::path> conflict() const;
   enum class Side : std::uint8_t { Editor, File };
-  /// Goes on with that side, and writes the other to a new text file, whose path it gives.
+  /// Goes on with that side, and writes the other to a new text file, whose path it gives. After `Editor`
+  /// the document is `unsaved`. `File` throws if that text has a syntax error.
   std::filesystem::path resolve(Side side);
 
  private:

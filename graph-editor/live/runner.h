@@ -36,14 +36,17 @@ struct RunStatus {
 /// either, whatever the program does.
 class Runner {
  public:
-  /// `wake` is called, from any thread, when there is something new to show.
+  /// `wake` is called, from any thread, when there is something new to show, and never once this is
+  /// destroyed. It must not call the runner.
   Runner(const std::filesystem::path& file, std::function<void()> wake);
+  /// A compiler may still be at work afterwards, so the process should end by `std::quick_exit`.
   ~Runner();
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
 
   /// The game takes it, with its state, as soon as it has compiled. If its `meaning` is that of the last one,
-  /// nothing is compiled. It ends a `tweak`.
+  /// nothing is compiled. If only definitions that no output needs have errors, it runs without them.
+  /// It ends a `tweak`, whose last values hold until this runs.
   void submit(std::shared_ptr<const Revision> revision);
   /// Of the latest revision that has been analysed, or null.
   [[nodiscard]] std::shared_ptr<const Analysis> analysis() const;
@@ -52,7 +55,7 @@ class Runner {
   /// Call it when the button goes down: the first call for some literals compiles, and later ones reach the
   /// game on its next tick. Each value is with the minus sign before its node, if any.
   void tweak(const std::vector<std::pair<NodeRef, double>>& literals);
-  /// Goes back to the submitted revision's values.
+  /// Goes back to the submitted revision's values. To keep the new ones, `submit` them instead.
   void end_tweak();
 
   [[nodiscard]] RunStatus status() const;
@@ -61,13 +64,14 @@ class Runner {
 
   /// The size of the game's view, in the pixels that pointer events are in.
   void set_view(PixelSize size);
-  /// These run on the game's thread, between two ticks.
+  /// These run on the game's thread, between two ticks. Those that come before there is a program are
+  /// dropped. What an action throws is logged.
   void send_input(std::function<void(InputQueue&)> event);
   void post(std::function<void(Transport&)> action);
 
   /// Pausing also cancels a tick that is stuck.
   void set_paused(bool paused);
-  /// Starts again from tick 0 and the initial values.
+  /// Starts again from tick 0 and the initial values, with no history. A pause that the user asked for stays.
   void restart();
 
  private:

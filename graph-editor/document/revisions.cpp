@@ -1,0 +1,163 @@
+#include "graph-editor/document/revisions.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+namespace toco::editor {
+namespace {
+
+using store::Hash;
+
+template <class SomeProject>
+auto after_prelude(SomeProject& project) {
+  return std::span(project.modules).subspan(static_cast<std::size_t>(Project::main));
+}
+
+/// A project may know a module under another path than the one that a `use` gives, since files can be links.
+std::map<graph::StableId, std::string> unchanged_uses(const Project& before, const Module& module,
+                                                      const graph::Graph& edited) {
+  std::map<std::string, std::string> keys;
+  for (const auto& [use, used] : module.uses) {
+    if (module.graph[use].flag) keys[module.graph[use].text] = before[used].key;
+  }
+  std::map<graph::StableId, std::string> uses;
+  for (const graph::NodeIndex item : edited[graph::Graph::root].members) {
+    const graph::Node& node = edited[item];
+    if (node.kind == graph::NodeKind::Use && node.flag && keys.contains(node.text))
+      uses[node.id] = keys[node.text];
+  }
+  return uses;
+}
+
+/// A project is read through its text view, so a graph that text cannot hold must not be stored.
+std::optional<Refusal> refuse_unreadable(const Revision& revision) {
+  for (const Diagnostic& fault : revision.diagnostics) {
+    if (fault.code <= DiagCode::Limit)
+      return Refusal{fmt::format("The result could not be kept as text: {}.", fault.message)};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Revisions::Revisions(std::filesystem::path file, Journal journal)
+    : file_(std::move(file)), journal_(std::move(journal)) {
+  reload();
+}
+
+std::optional<ModuleId> Revisions::find(const std::string& key) const {
+  const auto modules = after_prelude(current_->project);
+  const auto found = std::ranges::find(modules, key, &Module::key);
+  if (found == modules.end()) return std::nullopt;
+  return static_cast<ModuleId>(&*found - current_->project.modules.data());
+}
+
+Agreement Revisions::agreement(const Module& module) const {
+  const auto found = journal_.agreements().find(module.key);
+  return found != journal_.agreements().end() ? found->second : Agreement{};
+}
+
+Journal::News Revisions::catch_up() {
+  const Journal::News news = journal_.catch_up();
+  behind_ = behind_ || news == Journal::News::Changed;
+  if (!behind_) return news;
+  Draft next = draft(modules_of(journal_.program()));
+  // Two editors with different `std.*` must not keep answering each other, so this writes only for a new
+  // module.
+  if (journal_.writable() && next.agreements != journal_.agreements())
+    journal_.amend(next.revision->value, next.agreements);
+  accept(std::move(next));
+  behind_ = false;
+  return news;
+}
+
+void Revisions::reload() {
+  Draft next = draft(modules_of(journal_.program()));
+  try {
+    if (journal_.writable()) journal_.amend(next.revision->value, next.agreements);
+  } catch (const Overtaken&) {
+    behind_ = true;
+  }
+  accept(std::move(next));
+}
+
+Outcome Revisions::apply(const Change& change, const std::optional<Hash>& text) {
+  const Module& module = current_->project[change.canvas.module];
+  if (module.standard)
+    return {Refusal{fmt::format("{} is a part of Toco, and cannot be changed.", module.key)}};
+  Project edited = current_->project;
+  Outcome outcome = execute(edited, change);
+  if (outcome.refusal) return outcome;
+  Draft next = draft(stored_modules(std::move(edited)));
+  if (std::optional<Refusal> refusal = refuse_unreadable(*next.revision)) return {std::move(refusal)};
+
+  if (text) next.agreements[module.key] = {*text, next.graph_hashes.at(module.key)};
+  if (next.revision->value == current_->value) {
+    if (text) journal_.amend(current_->value, next.agreements);
+    return outcome;
+  }
+  journal_.add_step({change.title, module.key, change.canvas.id}, next.revision->value, next.agreements);
+  accept(std::move(next));
+  return outcome;
+}
+
+std::optional<StepLabel> Revisions::move(Direction direction) {
+  if (journal_.next(direction) == nullptr) return std::nullopt;
+  StepLabel label = *journal_.next(direction);
+  Draft next = draft(modules_of(journal_.peek(direction)));
+  journal_.move(direction, next.revision->value, next.agreements);
+  accept(std::move(next));
+  return label;
+}
+
+void Revisions::agree(const Module& module, const Agreement& agreement) {
+  Agreements agreements = journal_.agreements();
+  agreements[module.key] = agreement;
+  journal_.amend(journal_.program(), agreements);
+}
+
+std::vector<StoredModule> Revisions::stored_modules(Project edited) const {
+  std::vector<StoredModule> modules;
+  const Project& before = current_->project;
+  for (auto k = static_cast<std::size_t>(Project::main); k < edited.modules.size(); ++k) {
+    Module& module = edited.modules[k];
+    auto uses = unchanged_uses(before, before.modules.at(k), module.graph);
+    modules.push_back({module.name, module.key, module.standard, std::move(module.graph), std::move(uses)});
+  }
+  for (const auto& [key, module] : shelf_) modules.push_back(module);
+  return modules;
+}
+
+Revisions::Draft Revisions::draft(std::vector<StoredModule> modules) const {
+  std::set<std::string> given;
+  for (const StoredModule& module : modules) given.insert(module.key);
+  Draft next{.revision = make_revision(std::move(modules), file_), .agreements = journal_.agreements()};
+  const std::vector<store::Item>& values = next.revision->value.at("modules").items();
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const Module& module = after_prelude(next.revision->project)[k];
+    if (module.standard) continue;
+    const Hash hash = next.graph_hashes[module.key] =
+        store::hash_of(store::to_stream(values[k].value.at("graph")));
+    // It has just been read, perhaps in part. The next look at its file finds out which.
+    if (k > 0 && !given.contains(module.key)) next.agreements[module.key] = {.graph = hash};
+  }
+  return next;
+}
+
+void Revisions::accept(Draft draft) {
+  if (current_ && current_->value == draft.revision->value) return;
+  if (current_) {
+    for (const Module& module : after_prelude(current_->project).subspan(1)) {
+      if (!module.standard && !draft.graph_hashes.contains(module.key))
+        shelf_[module.key] = {module.name, module.key, false, module.graph};
+    }
+  }
+  std::erase_if(shelf_, [&](const auto& entry) { return draft.graph_hashes.contains(entry.first); });
+  current_ = std::move(draft.revision);
+  graph_hashes_ = std::move(draft.graph_hashes);
+}
+
+}  // namespace toco::editor

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "graph-editor/document/journal.h"
+#include "graph-editor/edit/commands.h"
+#include "graph-editor/model/revision.h"
+
+namespace toco::editor {
+
+/// A journal, and the revision of its program. Whatever throws leaves both as they were.
+class Revisions {
+ public:
+  /// `file` is the one that the user opened.
+  Revisions(std::filesystem::path file, Journal journal);
+
+  [[nodiscard]] const Journal& journal() const { return journal_; }
+  [[nodiscard]] const std::shared_ptr<const Revision>& current() const { return current_; }
+  /// The module that has that key now.
+  [[nodiscard]] std::optional<ModuleId> find(const std::string& key) const;
+
+  /// How a module of the user's stands against its file.
+  [[nodiscard]] Agreement agreement(const Module& module) const;
+  [[nodiscard]] const store::Hash& graph_hash(const Module& module) const {
+    return graph_hashes_.at(module.key);
+  }
+
+  Journal::News catch_up();
+  /// Loads the program again, with the modules that were missing and are there now. That is no step.
+  void reload();
+  /// With `text`, the changed module then agrees with the file that has that hash.
+  Outcome apply(const Change& change, const std::optional<store::Hash>& text = {});
+  /// Null if there is no such step.
+  std::optional<StepLabel> move(Direction direction);
+  void agree(const Module& module, const Agreement& agreement);
+
+ private:
+  /// A revision that is not in the journal yet.
+  struct Draft {
+    std::shared_ptr<const Revision> revision;
+    std::map<std::string, store::Hash> graph_hashes;
+    Agreements agreements;
+  };
+
+  [[nodiscard]] Draft draft(std::vector<StoredModule> modules) const;
+  [[nodiscard]] std::vector<StoredModule> stored_modules(Project edited) const;
+  void accept(Draft draft);
+
+  std::filesystem::path file_;
+  Journal journal_;
+  std::shared_ptr<const Revision> current_;
+  bool behind_ = false;  ///< The journal has a program that `current_` is not of.
+  std::map<std::string, store::Hash> graph_hashes_;
+  /// Modules that have lost their last `use`, for when it is typed again.
+  std::map<std::string, StoredModule> shelf_;
+};
+
+}  // namespace toco::editor
