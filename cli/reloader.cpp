@@ -13,6 +13,7 @@
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
+#include "compiler/working_part.h"
 #include "vm/file_stamp.h"
 
 namespace toco::cli {
@@ -32,6 +33,21 @@ constexpr auto stuck_after = 2s;
 using Stamps = std::map<fs::path, FileStamp>;
 
 }  // namespace
+
+Edit build_to_run(const fs::path& file, const Project& project, Diagnostics diagnostics,
+                  const std::function<Build(const Project&, Diagnostics&)>& build) {
+  Edit edit{build(project, diagnostics)};
+  if (!diagnostics.empty()) edit.errors = render(project, diagnostics);
+  if (edit.build.program != nullptr || !is_project_file(file)) return edit;
+  if (const std::optional<Project> part = working_part(project, diagnostics)) {
+    diagnostics.clear();
+    edit.build = build(*part, diagnostics);
+  }
+  if (edit.build.program != nullptr)
+    edit.errors +=
+        "note: no output needs the definitions that have errors, so the program runs without them\n";
+  return edit;
+}
 
 class Reloader::Watch {
  public:
@@ -104,13 +120,12 @@ class Reloader::Watch {
     const Project project = load_project(file_, diagnostics);
     if (!is_project_file(file_)) watch(module_files(project), has_errors(diagnostics));
     if (changed()) return {};
-    Build build;
-    if (!has_errors(diagnostics)) {
-      build.source = program_value(project);
-      if (build.source == good_.source) return {good_};
-    }
-    build.program = destroyed_in_background(compile(project, options_, diagnostics));
-    return {std::move(build), diagnostics.empty() ? "" : render(project, diagnostics)};
+    return build_to_run(
+        file_, project, std::move(diagnostics), [this](const Project& part, Diagnostics& found) {
+          store::Value source = has_errors(found) ? store::Value() : program_value(part);
+          if (!has_errors(found) && source == good_.source) return good_;
+          return Build{destroyed_in_background(compile(part, options_, found)), std::move(source)};
+        });
   }
 
   /// A file that is new here has been read before it was stamped, so it gets a stamp that asks for another

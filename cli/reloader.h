@@ -10,6 +10,11 @@
 
 namespace toco::cli {
 
+/// Compiles a program that was loaded from `file` with these diagnostics. A project is the editor's work in
+/// progress, so if it has errors, its `working_part` is compiled. `errors` then holds them, and says so.
+Edit build_to_run(const std::filesystem::path& file, const Project& project, Diagnostics diagnostics,
+                  const std::function<Build(const Project&, Diagnostics&)>& build);
+
 /// Watches a program's file and its modules, and compiles each edit on a thread of its own.
 ///
 /// It compares what `stat` says of each path, a hundred times a second. Unlike notifications, that sees alike

@@ -18,12 +18,16 @@ namespace {
 Build build_program(const RunOptions& options) {
   Diagnostics diagnostics;
   const Project project = load_project(options.file, diagnostics);
-  Build build{destroyed_in_background(options.profile
-                                          ? compile_with_probes(project, options.compile.simd, diagnostics)
-                                          : compile(project, options.compile, diagnostics))};
-  print_diagnostics(project, diagnostics);
-  if (build.program && (options.record || !options.headless)) build.source = program_value(project);
-  return build;
+  const auto build = [&](const Project& part, Diagnostics& found) {
+    Build made{destroyed_in_background(options.profile
+                                           ? compile_with_probes(part, options.compile.simd, found)
+                                           : compile(part, options.compile, found))};
+    if (made.program && (options.record || !options.headless)) made.source = program_value(part);
+    return made;
+  };
+  const Edit edit = build_to_run(options.file, project, std::move(diagnostics), build);
+  print_note(edit.errors);
+  return edit.build;
 }
 
 InputScript read_script(const RunOptions& options, Machine& machine) {

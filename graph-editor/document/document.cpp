@@ -14,6 +14,7 @@ namespace toco::editor {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace document;
 
 /// How often a change is made again because another program wrote the project first.
 constexpr int most_attempts = 50;

@@ -7,7 +7,7 @@
 
 #include "compiler/graph/project_file.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 namespace {
 
 using store::Hash;
@@ -201,4 +201,4 @@ void Journal::move(Direction direction, const Value& program, const Agreements& 
   });
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

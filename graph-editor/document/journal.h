@@ -11,7 +11,7 @@
 #include "vm/file_stamp.h"
 #include "vm/store/store.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 
 /// How a module and its text file stood when they last agreed. A hash of zeros matches nothing.
 struct Agreement {
@@ -110,4 +110,4 @@ class Journal {
   store::Value program_;
 };
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

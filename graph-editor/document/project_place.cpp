@@ -6,7 +6,7 @@
 
 #include "vm/text_file.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 namespace {
 
 namespace fs = std::filesystem;
@@ -71,4 +71,4 @@ Journal open_project_of(const fs::path& text, const std::function<store::Value()
   return {stand_in, first};
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

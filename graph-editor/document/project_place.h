@@ -5,7 +5,7 @@
 
 #include "graph-editor/document/journal.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 
 /// Opens the project of a text file: `NAME.tocodb` beside it. If that cannot be used, it is left as it is,
 /// and one in the user's state folder stands in until its place is free. `news` then gets a sentence.
@@ -13,4 +13,4 @@ namespace toco::editor {
 Journal open_project_of(const std::filesystem::path& text, const std::function<store::Value()>& first,
                         std::vector<std::string>& news);
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

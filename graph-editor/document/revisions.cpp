@@ -6,7 +6,7 @@
 #include <set>
 #include <span>
 
-namespace toco::editor {
+namespace toco::editor::document {
 namespace {
 
 using store::Hash;
@@ -160,4 +160,4 @@ void Revisions::accept(Draft draft) {
   graph_hashes_ = std::move(draft.graph_hashes);
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

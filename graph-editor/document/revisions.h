@@ -11,7 +11,7 @@
 #include "graph-editor/edit/commands.h"
 #include "graph-editor/model/revision.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 
 /// A journal, and the revision of its program. Whatever throws leaves both as they were.
 class Revisions {
@@ -60,4 +60,4 @@ class Revisions {
   std::map<std::string, StoredModule> shelf_;
 };
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

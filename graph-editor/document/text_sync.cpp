@@ -10,7 +10,7 @@
 #include "compiler/text/print.h"
 #include "vm/text_file.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 namespace {
 
 namespace fs = std::filesystem;
@@ -168,4 +168,4 @@ fs::path TextSync::keep_file(const Module& module) {
   return copy;
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

@@ -8,7 +8,7 @@
 #include "graph-editor/document/revisions.h"
 #include "graph-editor/document/text_watch.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 
 /// Keeps the user's modules and their text files in step. Each side is compared with their last `Agreement`.
 /// No text is overwritten that the project has not taken in, or that has no copy.
@@ -49,4 +49,4 @@ class TextSync {
   std::map<std::string, Known> known_;
 };
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

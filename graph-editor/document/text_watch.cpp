@@ -4,7 +4,7 @@
 
 #include "vm/text_file.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 namespace {
 
 namespace fs = std::filesystem;
@@ -64,4 +64,4 @@ fs::path write_beside(const fs::path& file, std::string_view label, std::string_
   }
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

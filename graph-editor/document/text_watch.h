@@ -11,7 +11,7 @@
 #include "vm/file_stamp.h"
 #include "vm/store/encoding.h"
 
-namespace toco::editor {
+namespace toco::editor::document {
 
 /// One version of a text file.
 struct FileText {
@@ -52,4 +52,4 @@ class TextWatch {
 std::filesystem::path write_beside(const std::filesystem::path& file, std::string_view label,
                                    std::string_view bytes);
 
-}  // namespace toco::editor
+}  // namespace toco::editor::document

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "graph-editor/live/board.h"
+#include "graph-editor/live/output_log.h"
+#include "graph-editor/live/preview.h"
+#include "graph-editor/live/tweak.h"
+#include "graph-editor/live/watchdog.h"
+#include "runtime/transport.h"
+
+namespace toco::editor::live {
+
+/// One run of the game in the editor, from tick 0. It has no clock, and is for the game's thread alone.
+class LiveGame {
+ public:
+  /// `board` and `watchdog` must outlive it.
+  /// @throws Error if `screen` has the wrong type.
+  LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog);
+
+  Transport& transport() { return transport_; }
+  [[nodiscard]] const Playable& playable() const { return playable_; }
+
+  /// The program of the next new tick.
+  void set_program(Playable playable);
+  /// Does nothing unless the program was made for that drag.
+  void set_values(const Tweak& tweak);
+
+  /// Moves by the ticks of one frame. One that fails pauses the game, and one that is cancelled is taken
+  /// back.
+  void advance(std::int64_t ticks, PixelSize view);
+  /// Puts how it stands on the board. A paused game first gets the picture of its latest edit.
+  void publish();
+
+ private:
+  TransportOptions transport_options(const std::filesystem::path& file);
+  void report(const std::string& line);
+  void update_picture();
+
+  Board* board_;
+  Watchdog* watchdog_;
+  Playable playable_;
+  bool offered_ = true;  ///< The transport has been given `playable_`.
+  Machine machine_;
+  Session session_;
+  Transport transport_;
+  OutputLog outputs_;
+
+  std::shared_ptr<const Picture> picture_;
+  std::optional<std::uint64_t> picture_version_;
+  std::optional<Preview> preview_;
+  std::pair<BranchId, std::int32_t> previewed_;  ///< Where `preview_` was taken.
+  bool preview_due_ = true;
+};
+
+}  // namespace toco::editor::live
