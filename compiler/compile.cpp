@@ -67,11 +67,11 @@ std::shared_ptr<Program> compile_tweakable(const Project& project, const std::ve
   return with_module(project, diagnostics, back_end(options), nullptr, &trace);
 }
 
-std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, Simd simd,
+std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, const CompileOptions& options,
                                                      Diagnostics& diagnostics) {
   return with_module(project, diagnostics, [&](ir::Module module) {
     passes::optimise(module);
-    return native::jit_with_probes(project, std::move(module), simd);
+    return native::jit_with_probes(project, std::move(module), options.simd);
   });
 }
 
@@ -88,6 +88,11 @@ std::string explain(const Project& project, Stage stage, const CompileOptions& o
       case Stage::Schedule: return print_schedules(module);
       case Stage::Memory: return schedule::describe_copies(project, module);
       case Stage::Llvm: return code(native::Output::LlvmIr);
+      case Stage::Placement:
+      case Stage::Glsl:
+      case Stage::Spirv:
+      case Stage::Msl:
+      case Stage::Hlsl: return std::string();
       case Stage::Asm: break;
     }
     return code(native::Output::Assembly);

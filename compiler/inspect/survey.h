@@ -15,13 +15,6 @@
 
 namespace toco {
 
-/// A node of a project, in a form that outlives an edit.
-struct NodeRef {
-  ModuleId module{};
-  graph::StableId id{};
-  friend auto operator<=>(const NodeRef&, const NodeRef&) = default;
-};
-
 /// What leaves a node. Inside a function it is that of the first call.
 struct WireFact {
   /// Null for a function, a module or the name of a type. A literal that has met no type is i32 or f32 here.

@@ -58,7 +58,7 @@ class JitProgram final : public Program {
 std::shared_ptr<Program> jit(ir::Module module, const CompileOptions& options) {
   auto program = std::make_shared<JitProgram>(std::move(module), options);
   if (program->load(Tier::Optimised)) return program;
-  if (options.backend == Backend::Cpu) {
+  if (options.backend != Backend::Auto) {
     program->build(Tier::Optimised);
     return program;
   }

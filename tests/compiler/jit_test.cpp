@@ -62,7 +62,7 @@ TEST(Profile, TimesKernelsWithTheirFusedNodesAndCountsRegions) {
       "state xs = range(5000)\nlet doubled = map(xs, x => x * 2)\nstate s = 0\nnext s = sum(doubled) when "
       "tick % 4 == 0",
       diagnostics);
-  const std::shared_ptr<ProfiledProgram> program = compile_with_probes(project, Simd::Native, diagnostics);
+  const std::shared_ptr<ProfiledProgram> program = compile_with_probes(project, {}, diagnostics);
   run(program, {.ticks = 20});
   const auto report = nlohmann::json::parse(program->report());
   EXPECT_EQ(report["ticks"], 20);
