@@ -19,9 +19,8 @@ Build build_program(const RunOptions& options) {
   Diagnostics diagnostics;
   const Project project = load_project(options.file, diagnostics);
   const auto build = [&](const Project& part, Diagnostics& found) {
-    Build made{destroyed_in_background(options.profile
-                                           ? compile_with_probes(part, options.compile.simd, found)
-                                           : compile(part, options.compile, found))};
+    Build made{destroyed_in_background(options.profile ? compile_with_probes(part, options.compile, found)
+                                                       : compile(part, options.compile, found))};
     if (made.program && (options.record || !options.headless)) made.source = program_value(part);
     return made;
   };
