@@ -45,12 +45,26 @@ struct WireLook {
   const Type* type = nullptr;  ///< In the `Survey`; null if it is not known.
 };
 
+Tint tint_of(const Type& type);
+
+/// The line, cut short with an ellipsis if it is wider than `width`.
+std::string elide(std::string_view text, float width, Face face, const Measure& measure);
+
+/// Text on a card that is only to be read.
+struct Caption {
+  std::string text;
+  Spot at;  ///< The middle of its left edge.
+  Face face = Face::Regular;
+  bool dim = false;
+};
+
 /// A number that can be dragged.
 struct NumberBox {
   StableId literal{};
   double value = 0;  ///< With the minus sign before it, if any.
   bool integer = false;
   Rect rect;
+  std::string text;  ///< As it is spelt, with that sign.
 };
 
 /// An inlet, and what stands in it.
@@ -80,9 +94,12 @@ struct Socket {
   WireLook look;                   ///< Of what it has, or else of what it wants.
   bool missing = false;            ///< The program cannot run until it is filled.
   bool removable = false;          ///< `RemoveInlet` takes it away.
+  bool starts_group = false;       ///< A rule stands above it.
+  /// What is drawn in `box`: `text` cut to fit, or a wire's source and field.
+  std::string shown;
   Spot pin;
-  Rect label_box;
-  Rect box;  ///< Of its inline editor.
+  Rect label_box;  ///< Empty if the label is not drawn.
+  Rect box;        ///< Of its inline editor.
 };
 
 struct Plug {
@@ -91,12 +108,16 @@ struct Plug {
   WireLook look;
   Spot pin;
   Rect label_box;
+  std::string detail;  ///< A parameter's type, as it is written.
+  bool inner = false;  ///< It is a parameter of a frame, and so feeds what is inside.
+  bool used = false;
 };
 
 struct Problem {
   bool error = true;
   std::string message;
   std::string fix;
+  bool hole = false;  ///< It is only that a socket is unfilled.
 };
 
 /// A card in its place. All its rectangles are in the coordinates of the canvas.
@@ -121,6 +142,18 @@ struct Box {
   std::string formula;
   Rect formula_box;
   std::vector<NumberBox> numbers;
+
+  bool constant = false;
+  std::string title;               ///< With `subtitle`, what its header says.
+  std::string subtitle;
+  std::vector<std::string> notes;  ///< Lines that describe a definition.
+  std::vector<Caption> captions;
+
+  // Indices into the `Scene`.
+  std::optional<std::size_t> parent;
+  std::vector<std::size_t> children;
+  std::vector<std::size_t> links;       ///< To it and from it.
+  std::vector<std::size_t> references;  ///< The same.
 };
 
 struct Link {
@@ -131,6 +164,16 @@ struct Link {
   WireLook look;
   std::vector<Spot> path;  ///< A polyline, fine enough to draw and to cut.
   Rect bounds;
+  std::vector<Spot> crossings;  ///< Where it enters frames.
+
+  /// How far it may go before it is shown by name.
+  enum class Reach : std::uint8_t {
+    None,
+    Near,  ///< Its source has many users.
+    Far,
+    Any,  ///< Its source has no name, or the user wants to see the wire.
+  };
+  Reach reach = Reach::Any;
 };
 
 /// A comment frame. Its index is that in `Placement::frames`.
@@ -146,6 +189,7 @@ struct Scene {
   std::vector<Backdrop> backdrops;
   std::vector<Box> boxes;  ///< From back to front.
   std::vector<Link> links;
+  std::vector<Link> references;  ///< The wires within this canvas that are shown by name. They have no paths.
   Rect bounds;
   std::unordered_map<StableId, std::size_t> box_of;  ///< For every node that a box shows.
 
@@ -156,12 +200,16 @@ struct Scene {
 };
 
 /// Cards with no position are laid out: in layers if none has one, and otherwise near their neighbours.
-/// The layout does not depend on `analysis`, which may be null or of an earlier revision.
+/// The layout does not depend on `analysis`, which may be null or of an earlier revision. Wires go round
+/// cards, and long ones from named cards are shown by name; both follow from the positions alone.
 Scene build_scene(const Revision& revision, CanvasRef canvas, const Analysis* analysis,
                   const Measure& measure);
 
 /// Shifts cards, what is inside them and their links, for the time of a drag. It costs what moves.
 void shift(Scene& scene, const std::vector<StableId>& cards, Spot by);
+
+/// The plain curve of a wire from a plug to a socket.
+std::vector<Spot> wire_path(Spot from, Spot to);
 
 /// Layered positions for these cards, or for all if there are none, where they now stand.
 std::vector<std::pair<StableId, Point>> tidy(const Scene& scene, const std::vector<StableId>& cards);
