@@ -66,7 +66,9 @@ class Arranger {
   };
 
   [[nodiscard]] std::size_t canvas() const { return scene_.boxes.size(); }
-  [[nodiscard]] std::size_t level_of(std::size_t box) const { return scene_.boxes[box].parent.value_or(canvas()); }
+  [[nodiscard]] std::size_t level_of(std::size_t box) const {
+    return scene_.boxes[box].parent.value_or(canvas());
+  }
   [[nodiscard]] Spot size_of(std::size_t box) const { return scene_.boxes[box].rect.size(); }
 
   void lift(const Link& link) {
@@ -74,7 +76,8 @@ class Arranger {
     const bool scattered = source.kind == CardKind::State ||
                            source.links.size() + source.references.size() > most_users_in_layers;
     const bool parameter = source.kind == CardKind::Parameters || source.plugs[link.plug].inner;
-    if (link.reach == Link::Reach::None || (link.reach == Link::Reach::Near && scattered && !parameter)) return;
+    if (link.reach == Link::Reach::None || (link.reach == Link::Reach::Near && scattered && !parameter))
+      return;
     const bool inner = source.plugs[link.plug].inner;
     if (level_of(link.from_box) == link.to_box || (inner && link.from_box == link.to_box)) {
       levels_[link.to_box].result = &link;
@@ -178,8 +181,8 @@ class Arranger {
   }
 
   /// Where a cluster's corner would be if it stood next to a placed card that it is wired to.
-  [[nodiscard]] std::optional<Spot> wanted_corner(const Cluster& cluster,
-                                                  const std::multimap<std::size_t, const Tie*>& anchors) const {
+  [[nodiscard]] std::optional<Spot> wanted_corner(
+      const Cluster& cluster, const std::multimap<std::size_t, const Tie*>& anchors) const {
     std::optional<Spot> wanted;
     for (std::size_t i = 0; i < cluster.members.size(); ++i) {
       const auto anchor = anchors.find(cluster.members[i]);
@@ -191,7 +194,8 @@ class Arranger {
       if (from == cluster.members[i]) {
         return rect_of(to).min - Spot{cluster.size.x + metrics::column_gap, rise + cluster.corners[i].y};
       }
-      wanted = Spot{rect_of(from).max.x + metrics::column_gap, rect_of(from).min.y + rise - cluster.corners[i].y};
+      wanted =
+          Spot{rect_of(from).max.x + metrics::column_gap, rect_of(from).min.y + rise - cluster.corners[i].y};
     }
     return wanted;
   }

@@ -17,7 +17,11 @@ void route_links(Scene& scene);
 /// Gives a link that path, with its bounds and crossings.
 void set_path(const Scene& scene, Link& link, std::vector<Spot> path);
 
-inline Spot start_of(const Scene& scene, const Link& link) { return scene.boxes[link.from_box].plugs[link.plug].pin; }
-inline Spot end_of(const Scene& scene, const Link& link) { return scene.boxes[link.to_box].sockets[link.socket].pin; }
+inline Spot start_of(const Scene& scene, const Link& link) {
+  return scene.boxes[link.from_box].plugs[link.plug].pin;
+}
+inline Spot end_of(const Scene& scene, const Link& link) {
+  return scene.boxes[link.to_box].sockets[link.socket].pin;
+}
 
 }  // namespace toco::editor

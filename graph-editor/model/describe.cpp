@@ -15,9 +15,9 @@ using Kind = Inlet::Kind;
 
 /// In the order of `Op`, from `Or`.
 constexpr std::string_view operator_titles[] = {
-    "Or",          "And",      "Not",      "Equal",   "Not equal", "Less than", "At most", "Greater than",
-    "At least",    "Bit or",   "Bit xor",  "Bit and", "Shift left", "Shift right", "Add",  "Subtract",
-    "Join",        "Multiply", "Divide",   "Remainder", "Negate",  "Bit not"};
+    "Or",       "And",      "Not",     "Equal",     "Not equal",  "Less than",   "At most", "Greater than",
+    "At least", "Bit or",   "Bit xor", "Bit and",   "Shift left", "Shift right", "Add",     "Subtract",
+    "Join",     "Multiply", "Divide",  "Remainder", "Negate",     "Bit not"};
 static_assert(std::size(operator_titles) == static_cast<int>(Op::BitNot) - static_cast<int>(Op::Or) + 1);
 
 constexpr std::size_t most_notes = 10;
@@ -203,13 +203,15 @@ class Describer {
         add_end(value, "otherwise").starts_group = true;
         break;
       }
-      Socket& test = condition ? add_end(*condition, "when")
-                               : add_empty({Kind::Condition, head_.id, static_cast<int>(row)}, "when", "present");
+      Socket& test = condition
+                         ? add_end(*condition, "when")
+                         : add_empty({Kind::Condition, head_.id, static_cast<int>(row)}, "when", "present");
       test.starts_group = row > 0;
       if (test.shows == Socket::Shows::Nothing) test.look.tint = Tint::Bool;
       add_end(value, "then");
     }
-    if (arms.back().condition) add_empty({Kind::Otherwise, head_.id}, "otherwise", "absent").starts_group = true;
+    if (arms.back().condition)
+      add_empty({Kind::Otherwise, head_.id}, "otherwise", "absent").starts_group = true;
     add_empty({Kind::Append, head_.id}, "row");
   }
 
@@ -246,8 +248,9 @@ class Describer {
       add(filler_.filled(inlet, label, body));
     } else if (const auto end = cards_.partner_of(body)) {
       add(filler_.filled(inlet, label, graph_[*end].inputs[0].from));
-    } else if (std::ranges::none_of(graph_[body].members,
-                                    [&](NodeIndex member) { return graph_[member].kind == NodeKind::Output; })) {
+    } else if (std::ranges::none_of(graph_[body].members, [&](NodeIndex member) {
+                 return graph_[member].kind == NodeKind::Output;
+               })) {
       add_empty(inlet, label).missing = true;
     }
   }
@@ -302,7 +305,8 @@ class Describer {
   }
 
   void add_notes(const std::vector<NodeIndex>& members) {
-    for (const NodeIndex member : members) add_note(graph_[member].name, annotation(graph_[member]), members.size());
+    for (const NodeIndex member : members)
+      add_note(graph_[member].name, annotation(graph_[member]), members.size());
   }
 
   void function() {
@@ -320,7 +324,8 @@ class Describer {
       box_.title = "Enum";
       add_notes(type.members);
     } else if (type.kind == NodeKind::RecordType) {
-      for (const Wire& field : type.inputs) add_note(field.label, type_text(graph_, field.from), type.inputs.size());
+      for (const Wire& field : type.inputs)
+        add_note(field.label, type_text(graph_, field.from), type.inputs.size());
     } else {
       box_.notes = {annotation(head_)};
     }

@@ -19,7 +19,8 @@ bool has_only(const Type& record, std::string_view letters) {
 }
 
 WireLook look_of(const WireFact& fact) {
-  const Tint tint = fact.function ? Tint::Function : (fact.type != nullptr ? tint_of(*fact.type) : Tint::Unknown);
+  const Tint tint =
+      fact.function ? Tint::Function : (fact.type != nullptr ? tint_of(*fact.type) : Tint::Unknown);
   return {tint, fact.can_be_absent, fact.type};
 }
 
@@ -34,13 +35,15 @@ Tint tint_by_form(const Node& node) {
     case NodeKind::Record: return Tint::Record;
     case NodeKind::Function:
     case NodeKind::Lambda: return Tint::Function;
-    case NodeKind::Operator: return node.op >= Op::Or && node.op <= Op::GreaterEqual ? Tint::Bool : Tint::Unknown;
+    case NodeKind::Operator:
+      return node.op >= Op::Or && node.op <= Op::GreaterEqual ? Tint::Bool : Tint::Unknown;
     default: return Tint::Unknown;
   }
 }
 
 std::uint32_t pack_color(const std::vector<forms::Number>& parts) {
-  if (parts.size() == 1) return static_cast<std::uint32_t>(std::fmod(parts[0].value, 0x1000000)) << 8U | 0xffU;
+  if (parts.size() == 1)
+    return static_cast<std::uint32_t>(std::fmod(parts[0].value, 0x1000000)) << 8U | 0xffU;
   std::uint32_t color = 0;
   for (std::size_t i = 0; i < 4; ++i) {
     const double part = i < parts.size() ? std::clamp(parts[i].value, 0.0, 1.0) : 1;
@@ -70,7 +73,8 @@ Tint tint_of(const Type& type) {
   }
 }
 
-SocketFiller::SocketFiller(const Project& project, ModuleId module, const Survey* survey, Signatures& signatures)
+SocketFiller::SocketFiller(const Project& project, ModuleId module, const Survey* survey,
+                           Signatures& signatures)
     : module_(module),
       graph_(project[module].graph),
       survey_(survey),
@@ -102,10 +106,13 @@ std::vector<NumberBox> SocketFiller::numbers(const Cards::Formula& formula) cons
   std::vector<NumberBox> all;
   for (const auto& [node, start, length] : formula.numbers) {
     const NodeIndex parent = cards_.parent_of(node);
-    const bool negated = start > 0 && formula.text[start - 1] == '-' && forms::is_operator(graph_[parent], Op::Negate);
+    const bool negated =
+        start > 0 && formula.text[start - 1] == '-' && forms::is_operator(graph_[parent], Op::Negate);
     const forms::Number number = forms::number(graph_, negated ? parent : node).value_or(forms::Number{});
     const std::size_t first = negated ? start - 1 : start;
-    all.push_back({graph_[node].id, number.value, number.integer,
+    all.push_back({graph_[node].id,
+                   number.value,
+                   number.integer,
                    {{static_cast<float>(first), 0}, {static_cast<float>(start + length), 0}},
                    formula.text.substr(first, start + length - first)});
   }
@@ -162,7 +169,8 @@ Socket SocketFiller::filled(Inlet inlet, std::string label, NodeIndex value, boo
   const bool is_case = !is_outside(value) && signatures_.is_case(value);
   if (is_outside(base) && !is_case && graph_[base].kind != NodeKind::TypeAlias) {
     std::string field;
-    std::for_each(path.rbegin(), path.rend(), [&](auto name) { field.append(field.empty() ? "" : ".") += name; });
+    std::for_each(path.rbegin(), path.rend(),
+                  [&](auto name) { field.append(field.empty() ? "" : ".") += name; });
     show_wire(socket, base, field);
     return socket;
   }

@@ -112,9 +112,7 @@ class Measurer {
     switch (socket.shows) {
       case Shows::Wire:
       case Shows::Reference: return fit(std::string(socket.shown), Face::Regular);
-      case Shows::Color:
-        socket.shown = fmt::format("#{:06X}", socket.color >> 8U);
-        return;
+      case Shows::Color: socket.shown = fmt::format("#{:06X}", socket.color >> 8U); return;
       case Shows::Case: return fit(socket.text.substr(socket.text.rfind('.') + 1), Face::Regular);
       case Shows::Expression: return fit(socket.text, Face::Code);
       case Shows::Nothing:
@@ -170,7 +168,8 @@ class Measurer {
       if (!is_append(socket)) labels_ = std::max(labels_, label_width(socket));
     }
     for (const Socket& socket : box_.sockets) widest = std::max(widest, socket_width(socket));
-    for (const Plug& plug : box_.plugs) widest = std::max(widest, width(plug.label) + label_gap + width(plug.detail));
+    for (const Plug& plug : box_.plugs)
+      widest = std::max(widest, width(plug.label) + label_gap + width(plug.detail));
     for (const std::string& note : box_.notes) widest = std::max(widest, width(note, Face::Code));
     for (const std::string_view text : lines_) widest = std::max(widest, width(text, Face::Code) + inset);
     return std::max(header_width(), widest + 2 * margin);
@@ -188,7 +187,8 @@ class Measurer {
     plug.pin = {width_, plug.label.empty() ? header / 2 : y_ + row / 2};
     if (plug.label.empty()) return;
     plug.label_box = {{width_ - margin - width(plug.label), y_}, {width_ - margin, y_ + row}};
-    if (!plug.detail.empty()) box_.captions.push_back({plug.detail, {margin, plug.pin.y}, Face::Regular, true});
+    if (!plug.detail.empty())
+      box_.captions.push_back({plug.detail, {margin, plug.pin.y}, Face::Regular, true});
     y_ += row;
   }
 
@@ -196,7 +196,8 @@ class Measurer {
   void wrap_formula() {
     std::string_view rest = box_.formula;
     const float whole = width(rest.substr(0, 1000), Face::Code);
-    const float limit = std::min(widest_formula, whole / std::max(1.0F, std::ceil(whole / widest_formula)) + 48);
+    const float limit =
+        std::min(widest_formula, whole / std::max(1.0F, std::ceil(whole / widest_formula)) + 48);
     while (!rest.empty() && lines_.size() < most_formula_lines) {
       std::size_t end = 0;
       int best = 0;
@@ -320,7 +321,8 @@ void move_box(Scene& scene, std::size_t index, Spot by) {
 
 Rect parameters_plate(const Box& frame) {
   if (frame.plugs.size() < 2) return {frame.rect.min, frame.rect.min};
-  return {{frame.rect.min.x, frame.plugs[1].pin.y - row / 2 - 2}, frame.plugs.back().pin + Spot{0, row / 2 + 2}};
+  return {{frame.rect.min.x, frame.plugs[1].pin.y - row / 2 - 2},
+          frame.plugs.back().pin + Spot{0, row / 2 + 2}};
 }
 
 Rect result_plate(const Box& frame) {

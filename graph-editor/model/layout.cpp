@@ -74,7 +74,8 @@ std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& 
   }
   std::vector<float> lefts;
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    lefts.push_back(column_lefts[columns[i]] + (balance[i] > 0 ? widths[columns[i]] - diagram.sizes[i].x : 0));
+    lefts.push_back(column_lefts[columns[i]] +
+                    (balance[i] > 0 ? widths[columns[i]] - diagram.sizes[i].x : 0));
   }
   return lefts;
 }

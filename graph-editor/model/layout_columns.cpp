@@ -9,7 +9,8 @@ namespace {
 using Lists = std::vector<std::vector<std::size_t>>;
 
 /// Appends what can be reached from `start` and is not yet seen, each after all that it leads to.
-void postorder(const Lists& next, std::size_t start, std::vector<bool>& seen, std::vector<std::size_t>& order) {
+void postorder(const Lists& next, std::size_t start, std::vector<bool>& seen,
+               std::vector<std::size_t>& order) {
   if (seen[start]) return;
   seen[start] = true;
   std::vector<std::pair<std::size_t, std::size_t>> stack{{start, 0}};
@@ -79,7 +80,8 @@ std::vector<int> assign_columns(Diagram& diagram) {
   std::for_each(order.rbegin(), order.rend(), [&](std::size_t node) {
     if (neighbours.after[node].empty()) return;
     columns[node] = std::numeric_limits<int>::max();
-    for (const std::size_t user : neighbours.after[node]) columns[node] = std::min(columns[node], columns[user] - 1);
+    for (const std::size_t user : neighbours.after[node])
+      columns[node] = std::min(columns[node], columns[user] - 1);
   });
   for (const std::size_t node : order) {
     if (neighbours.before[node].size() > neighbours.after[node].size()) pull_left(node);

@@ -165,7 +165,8 @@ class Heights {
     for (int round = 0; round < (items_.size() > 2000 ? 4 : 16) && fewest > 0; ++round) {
       const bool rightward = round % 2 == 0;
       sweep(rightward, [&](Layer& layer) { sort_layer(layer, rightward ? &Item::before : &Item::after); });
-      for (int pass = 0; pass < 4; ++pass) sweep(pass % 2 == 0, [&](Layer& layer) { swap_neighbours(layer); });
+      for (int pass = 0; pass < 4; ++pass)
+        sweep(pass % 2 == 0, [&](Layer& layer) { swap_neighbours(layer); });
       if (const std::size_t crossings = count_crossings(); crossings < fewest) {
         fewest = crossings;
         best = layers_;
@@ -182,7 +183,8 @@ class Heights {
       for (const End& end : item.*side) tops_.push_back(items_[end.other].top + end.other_y - end.own_y);
     }
     if (tops_.empty()) return item.top;
-    if (!straight) return std::accumulate(tops_.begin(), tops_.end(), 0.0F) / static_cast<float>(tops_.size());
+    if (!straight)
+      return std::accumulate(tops_.begin(), tops_.end(), 0.0F) / static_cast<float>(tops_.size());
     std::ranges::sort(tops_);
     const float low = tops_[(tops_.size() - 1) / 2];
     const float high = tops_[tops_.size() / 2];
@@ -201,7 +203,8 @@ class Heights {
     std::vector<float> offsets;
     for (std::size_t i = 0; i < layer.size(); ++i) {
       const bool cards = i > 0 && layer[i - 1] < real_ && layer[i] < real_;
-      offsets.push_back(i == 0 ? 0 : offsets.back() + items_[layer[i - 1]].height + (cards ? metrics::card_gap : lane_gap));
+      offsets.push_back(
+          i == 0 ? 0 : offsets.back() + items_[layer[i - 1]].height + (cards ? metrics::card_gap : lane_gap));
       const float wanted = wanted_top(layer[i], sides, straight);
       const float weight = tops_.empty() ? 0.05F : (layer[i] < real_ ? 1.0F : 3.0F);
       Run run{(wanted - offsets[i]) * weight, weight, i + 1};

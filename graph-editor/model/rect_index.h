@@ -23,7 +23,9 @@ class RectIndex {
   }
 
   /// Whether an area is too large to be asked about.
-  static bool is_vast(const Rect& area) { return (area.size().x / side + 1) * (area.size().y / side + 1) > 1024; }
+  static bool is_vast(const Rect& area) {
+    return (area.size().x / side + 1) * (area.size().y / side + 1) > 1024;
+  }
 
   /// Those that overlap `area`, each once.
   [[nodiscard]] std::vector<Item> within(const Rect& area) const {

@@ -10,8 +10,8 @@ namespace {
 
 using Path = std::vector<Spot>;
 
-constexpr float clearance = 9;     ///< Between a lane and a card.
-constexpr float lane_width = 7;    ///< Between two lanes.
+constexpr float clearance = 9;   ///< Between a lane and a card.
+constexpr float lane_width = 7;  ///< Between two lanes.
 constexpr float widest_detour = 360;
 constexpr float narrowest_bend = 20;
 constexpr float turn = 22;  ///< How far a wire that goes backward first goes on.
@@ -66,7 +66,8 @@ std::vector<Span> gaps_in(Span whole, std::vector<Span> taken) {
   std::ranges::sort(taken, {}, &Span::low);
   std::vector<Span> gaps;
   for (const Span span : taken) {
-    if (std::min(span.low, whole.high) >= whole.low) gaps.push_back({whole.low, std::min(span.low, whole.high)});
+    if (std::min(span.low, whole.high) >= whole.low)
+      gaps.push_back({whole.low, std::min(span.low, whole.high)});
     whole.low = std::max(whole.low, span.high);
   }
   if (whole.high >= whole.low) gaps.push_back(whole);
@@ -130,10 +131,12 @@ class Router {
     if (const auto frame = scene_.boxes[link_->from_box].parent) {
       range = {scene_.boxes[*frame].rect.min.y, scene_.boxes[*frame].rect.max.y - 4};
     }
-    range = {std::max(range.low, span.min.y - widest_detour), std::min(range.high, span.max.y + widest_detour)};
+    range = {std::max(range.low, span.min.y - widest_detour),
+             std::min(range.high, span.max.y + widest_detour)};
     std::vector<Span> taken;
     for (const Rect& card : obstacles_) {
-      if (card.max.x > left && card.min.x < right) taken.push_back({card.min.y - clearance, card.max.y + clearance});
+      if (card.max.x > left && card.min.x < right)
+        taken.push_back({card.min.y - clearance, card.max.y + clearance});
     }
     for (const auto& [lane, owner] : lanes_.within({{left, range.low}, {right, range.high}})) {
       if (owner != source()) taken.push_back({lane.min.y, lane.max.y});
@@ -141,9 +144,11 @@ class Router {
     std::vector<float> heights;
     for (const Span gap : gaps_in(range, std::move(taken))) {
       const float slack = std::min(4.0F, (gap.high - gap.low) / 2);
-      heights.push_back(std::round(std::clamp(from_.y, gap.low + slack, std::max(gap.low + slack, gap.high - slack))));
+      heights.push_back(
+          std::round(std::clamp(from_.y, gap.low + slack, std::max(gap.low + slack, gap.high - slack))));
     }
-    std::ranges::stable_sort(heights, {}, [&](float y) { return std::abs(y - from_.y) + std::abs(y - to_.y); });
+    std::ranges::stable_sort(heights, {},
+                             [&](float y) { return std::abs(y - from_.y) + std::abs(y - to_.y); });
     heights.resize(std::min<std::size_t>(heights.size(), 4));
     return heights;
   }

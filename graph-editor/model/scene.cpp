@@ -25,7 +25,8 @@ void show_by_name(Socket& socket, const std::string& name) {
 
 void index_links(Scene& scene) {
   for (Box& box : scene.boxes) box.links = box.references = {};
-  for (const auto& [all, own] : {std::pair(&scene.links, &Box::links), {&scene.references, &Box::references}}) {
+  for (const auto& [all, own] :
+       {std::pair(&scene.links, &Box::links), {&scene.references, &Box::references}}) {
     for (std::size_t i = 0; i < all->size(); ++i) {
       const Link& link = (*all)[i];
       (scene.boxes[link.from_box].*own).push_back(i);
@@ -42,7 +43,8 @@ class SceneBuilder {
         graph_(revision.project[canvas.module].graph),
         signatures_(revision.project, canvas.module),
         cards_(signatures_.cards(canvas.module)),
-        filler_(revision.project, canvas.module, analysis_ != nullptr ? &analysis_->survey : nullptr, signatures_),
+        filler_(revision.project, canvas.module, analysis_ != nullptr ? &analysis_->survey : nullptr,
+                signatures_),
         scene_{.canvas = canvas, .read_only = revision.project[canvas.module].standard} {}
 
   Scene run(const Measure& measure) && {
@@ -69,13 +71,26 @@ class SceneBuilder {
   static bool knows(const Analysis* analysis, const Project& project, ModuleId module) {
     if (analysis == nullptr || analysis->revision == nullptr) return false;
     const Project& analysed = analysis->revision->project;
-    return static_cast<std::size_t>(module) < analysed.modules.size() && analysed[module].key == project[module].key;
+    return static_cast<std::size_t>(module) < analysed.modules.size() &&
+           analysed[module].key == project[module].key;
   }
 
   [[nodiscard]] const Placement& placement_of(StableId id) const {
     static const Placement none;
     const auto found = graph_.placements.find(id);
     return found == graph_.placements.end() ? none : found->second;
+  }
+
+  /// The socket of the input that a bypassed card gives, or the first one under that input.
+  void mark_passing(Box& box, NodeIndex body) const {
+    const auto input = passed_through(graph_, body);
+    if (!input) return;
+    const Inlet direct{Inlet::Kind::Input, graph_[body].id, static_cast<int>(*input)};
+    auto socket = std::ranges::find(box.sockets, direct, &Socket::inlet);
+    if (socket == box.sockets.end()) {
+      socket = std::ranges::find_if(box.sockets, [](const Socket& one) { return one.source.has_value(); });
+    }
+    if (socket != box.sockets.end()) socket->passes = true;
   }
 
   void add_boxes() {
@@ -91,6 +106,7 @@ class SceneBuilder {
       box.placed = position.has_value();
       box.position = position.value_or(Point{});
       box.bypassed = card.kind < CardKind::State && (placement.bypassed || placement_of(box.body).bypassed);
+      if (box.bypassed) mark_passing(box, card.body);
       box_of_card[i] = scene_.box_of[box.id] = scene_.boxes.size();
       if (card.frame) {
         box.frame = graph_[*card.frame].id;
@@ -117,7 +133,9 @@ class SceneBuilder {
     return best;
   }
 
-  [[nodiscard]] const Node& node_of(StableId id) const { return graph_[cards_.index_of(id).value_or(Graph::root)]; }
+  [[nodiscard]] const Node& node_of(StableId id) const {
+    return graph_[cards_.index_of(id).value_or(Graph::root)];
+  }
 
   [[nodiscard]] Reach reach_from(StableId source, const Box& user) const {
     const NodeIndex index = cards_.index_of(source).value_or(Graph::root);
@@ -148,8 +166,12 @@ class SceneBuilder {
       Plug& start = scene_.boxes[from->second].plugs[plug];
       start.used = true;
       if (socket.look.tint == Tint::Unknown && source.field == start.outlet.field) socket.look = start.look;
-      scene_.links.push_back({.from_box = from->second, .plug = plug, .to_box = to, .socket = index,
-                              .look = socket.look, .reach = reach_from(source.node, user)});
+      scene_.links.push_back({.from_box = from->second,
+                              .plug = plug,
+                              .to_box = to,
+                              .socket = index,
+                              .look = socket.look,
+                              .reach = reach_from(source.node, user)});
       Reach& reach = scene_.links.back().reach;
       if (user.kind != CardKind::Frame || reach == Reach::None) continue;
       reach = Reach::Any;  // A frame's result has no room for a name that it may not need.
@@ -207,12 +229,14 @@ class SceneBuilder {
 
   void add_problems() {
     const Project& project = analysis_ != nullptr ? analysis_->revision->project : revision_.project;
-    for (const Diagnostic& diagnostic : analysis_ != nullptr ? analysis_->diagnostics : revision_.diagnostics) {
+    for (const Diagnostic& diagnostic :
+         analysis_ != nullptr ? analysis_->diagnostics : revision_.diagnostics) {
       std::unordered_set<const Box*> marked;
       const auto mark = [&](const Place& place) {
         Box* box = box_at(project, place);
         if (box == nullptr || !marked.insert(box).second) return;
-        const bool own_hole = diagnostic.code == DiagCode::Hole && std::ranges::any_of(box->sockets, &Socket::missing);
+        const bool own_hole =
+            diagnostic.code == DiagCode::Hole && std::ranges::any_of(box->sockets, &Socket::missing);
         box->problems.push_back({!is_warning(diagnostic.code), diagnostic.message, diagnostic.fix, own_hole});
       };
       mark(diagnostic.place);
@@ -224,7 +248,7 @@ class SceneBuilder {
   }
 
   void add_backdrops() {
-    for (const Frame& frame : placement_of(graph_[canvas_].id).frames) {
+    for (const graph::Frame& frame : placement_of(graph_[canvas_].id).frames) {
       const Spot corner{static_cast<float>(frame.position.x), static_cast<float>(frame.position.y)};
       const Spot size{std::max(static_cast<float>(frame.size.x), 40.0F),
                       std::max(static_cast<float>(frame.size.y), 40.0F)};
@@ -253,7 +277,8 @@ class SceneBuilder {
 
 }  // namespace
 
-Scene build_scene(const Revision& revision, CanvasRef canvas, const Analysis* analysis, const Measure& measure) {
+Scene build_scene(const Revision& revision, CanvasRef canvas, const Analysis* analysis,
+                  const Measure& measure) {
   return SceneBuilder(revision, canvas, analysis).run(measure);
 }
 
@@ -261,7 +286,8 @@ void shift(Scene& scene, const std::vector<StableId>& cards, Spot by) {
   std::unordered_set<std::size_t> moved;
   std::vector<std::size_t> pending;
   for (const StableId card : cards) {
-    if (const auto found = scene.box_of.find(card); found != scene.box_of.end()) pending.push_back(found->second);
+    if (const auto found = scene.box_of.find(card); found != scene.box_of.end())
+      pending.push_back(found->second);
   }
   std::unordered_set<std::size_t> links;
   while (!pending.empty()) {
@@ -280,7 +306,8 @@ void shift(Scene& scene, const std::vector<StableId>& cards, Spot by) {
     Link& link = scene.links[index];
     const bool whole = moved.contains(link.from_box) && moved.contains(link.to_box);
     for (Spot& point : link.path) point = point + by;
-    set_path(scene, link, whole ? std::move(link.path) : wire_path(start_of(scene, link), end_of(scene, link)));
+    set_path(scene, link,
+             whole ? std::move(link.path) : wire_path(start_of(scene, link), end_of(scene, link)));
   }
 }
 

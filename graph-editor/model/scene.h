@@ -94,6 +94,7 @@ struct Socket {
   WireLook look;                   ///< Of what it has, or else of what it wants.
   bool missing = false;            ///< The program cannot run until it is filled.
   bool removable = false;          ///< `RemoveInlet` takes it away.
+  bool passes = false;             ///< It is what its card gives, being bypassed.
   bool starts_group = false;       ///< A rule stands above it.
   /// What is drawn in `box`: `text` cut to fit, or a wire's source and field.
   std::string shown;
@@ -144,7 +145,7 @@ struct Box {
   std::vector<NumberBox> numbers;
 
   bool constant = false;
-  std::string title;               ///< With `subtitle`, what its header says.
+  std::string title;  ///< With `subtitle`, what its header says.
   std::string subtitle;
   std::vector<std::string> notes;  ///< Lines that describe a definition.
   std::vector<Caption> captions;
