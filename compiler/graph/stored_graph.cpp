@@ -55,6 +55,7 @@ Value wire_value(const Graph& graph, const Wire& wire) {
 
 void put_placement(Fields& fields, const Placement& placement) {
   if (placement.position) fields.point("at", *placement.position);
+  if (placement.result) fields.point("result", *placement.result);
   std::vector<Item> frames;
   frames.reserve(placement.frames.size());
   for (const Frame& frame : placement.frames) {
@@ -63,6 +64,11 @@ void put_placement(Fields& fields, const Placement& placement) {
          Fields().text("title", frame.title).point("at", frame.position).point("size", frame.size).done()});
   }
   fields.flag("bypassed", placement.bypassed).list("frames", std::move(frames));
+  std::vector<Item> named;
+  std::vector<Item> wired;
+  for (const auto& [id, by_name] : placement.references)
+    (by_name ? named : wired).push_back({"", Value::natural(static_cast<std::uint64_t>(id))});
+  fields.list("named", std::move(named)).list("wired", std::move(wired));
 }
 
 Item node_item(const Graph& graph, const Node& node) {
@@ -122,6 +128,9 @@ Point point_of(const Value& value) {
 Placement placement_in(const Value& cell) {
   Placement placement{.bypassed = flag_in(cell, "bypassed")};
   if (const Value* position = cell.find("at")) placement.position = point_of(*position);
+  if (const Value* result = cell.find("result")) placement.result = point_of(*result);
+  for (const Item& id : list_in(cell, "named")) placement.references[StableId{id.value.as_natural()}] = true;
+  for (const Item& id : list_in(cell, "wired")) placement.references[StableId{id.value.as_natural()}] = false;
   for (const Item& frame : list_in(cell, "frames")) {
     placement.frames.push_back(
         {text_in(frame.value, "title"), point_of(frame.value.at("at")), point_of(frame.value.at("size"))});

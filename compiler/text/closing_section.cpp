@@ -116,6 +116,13 @@ std::optional<SectionEntry> read_entry(std::string_view line) {
     } else if (word.starts_with("at=")) {
       Point& position = entry.placement.position.emplace();
       read = read_numbers(value, {&position.x, &position.y});
+    } else if (word.starts_with("result=")) {
+      Point& result = entry.placement.result.emplace();
+      read = read_numbers(value, {&result.x, &result.y});
+    } else if (word.starts_with("named=") || word.starts_with("wired=")) {
+      std::uint64_t id = 0;
+      read = read_numbers(value, {&id}, 16);
+      entry.placement.references[StableId{id}] = word.starts_with("named=");
     } else if (word == "bypassed") {
       entry.placement.bypassed = true;
     } else if (word.starts_with("frame=")) {
@@ -167,6 +174,8 @@ class IdAssigner {
     if (entry.id && !merged.id && reserved_.insert(*entry.id).second) merged.id = entry.id;
     if (entry.sum) merged.sum = entry.sum;
     if (entry.placement.position) merged.placement.position = entry.placement.position;
+    if (entry.placement.result) merged.placement.result = entry.placement.result;
+    for (const auto& [id, by_name] : entry.placement.references) merged.placement.references[id] = by_name;
     merged.placement.bypassed |= entry.placement.bypassed;
     for (const Frame& frame : entry.placement.frames) merged.placement.frames.push_back(frame);
   }
@@ -226,7 +235,8 @@ class IdAssigner {
 
 class SectionWriter {
  public:
-  explicit SectionWriter(const Graph& graph) : graph_(graph) {}
+  SectionWriter(const Graph& graph, bool every_definition)
+      : graph_(graph), every_definition_(every_definition) {}
 
   /// The lines of a node and, if it is a definition, of its parts. `address` is empty or ends in a space.
   std::string lines(NodeIndex index, StableId derived, const std::string& address) {
@@ -237,7 +247,10 @@ class SectionWriter {
     if (const auto found = graph_.placements.find(node.id); found != graph_.placements.end()) {
       const Placement& placement = found->second;
       if (placement.position) facts += fmt::format(" at={},{}", placement.position->x, placement.position->y);
+      if (placement.result) facts += fmt::format(" result={},{}", placement.result->x, placement.result->y);
       if (placement.bypassed) facts += " bypassed";
+      for (const auto& [id, by_name] : placement.references)
+        facts += fmt::format(" {}={:016x}", by_name ? "named" : "wired", static_cast<std::uint64_t>(id));
       for (const Frame& frame : placement.frames) {
         further += fmt::format("{}{}frame={},{},{},{} \"{}\"\n", line_start, address, frame.position.x,
                                frame.position.y, frame.size.x, frame.size.y, escape(frame.title));
@@ -247,7 +260,7 @@ class SectionWriter {
       for (const Keyed& part : parts_of(graph_, index)) {
         further += lines(part.node, derive(node.id, part.key), address + part.key + " ");
       }
-      if (index != Graph::root && !(facts.empty() && further.empty())) {
+      if (index != Graph::root && (every_definition_ || !facts.empty() || !further.empty())) {
         if (sums_.empty()) sums_ = sums_of(graph_);
         facts += fmt::format(" sum={:08x}", sums_[slot(index)]);
       }
@@ -257,6 +270,7 @@ class SectionWriter {
 
  private:
   const Graph& graph_;
+  bool every_definition_;
   std::vector<std::uint32_t> sums_;
 };
 
@@ -281,8 +295,26 @@ std::vector<SectionEntry> take_closing_section(std::vector<Comment>& comments) {
 
 void assign_ids(Graph& graph, const std::vector<SectionEntry>& section) { IdAssigner(graph, section).run(); }
 
-std::string closing_section(const Graph& graph) {
-  const std::string lines = SectionWriter(graph).lines(Graph::root, StableId{}, "");
+void derive_ids(Graph& graph, const std::vector<bool>& lacks_id) {
+  std::unordered_set<StableId> taken;
+  taken.reserve(graph.nodes.size());
+  const std::vector<NodeIndex> order = preorder(graph);
+  for (const NodeIndex index : order) {
+    if (!lacks_id[slot(index)]) taken.insert(graph[index].id);
+  }
+  for (const NodeIndex definition : order) {
+    if (!is_member(graph[definition].kind)) continue;
+    for (const Keyed& part : parts_of(graph, definition)) {
+      if (!lacks_id[slot(part.node)]) continue;
+      StableId id = derive(graph[definition].id, part.key);
+      while (!taken.insert(id).second) id = derive(id, "again");
+      graph[part.node].id = id;
+    }
+  }
+}
+
+std::string closing_section(const Graph& graph, bool every_definition) {
+  const std::string lines = SectionWriter(graph, every_definition).lines(Graph::root, StableId{}, "");
   return lines.empty() ? "" : fmt::format("{}\n{}", heading, lines);
 }
 

@@ -29,7 +29,11 @@ std::vector<SectionEntry> take_closing_section(std::vector<Comment>& comments);
 /// Gives each node its id and placement: from its entry if one matches, and otherwise derived.
 void assign_ids(graph::Graph& graph, const std::vector<SectionEntry>& section);
 
+/// Gives the nodes for which `lacks_id` is true their derived ids, or others where those are taken.
+void derive_ids(graph::Graph& graph, const std::vector<bool>& lacks_id);
+
 /// The graph's section; empty if all ids are the derived ones and nothing is placed.
-std::string closing_section(const graph::Graph& graph);
+/// With `every_definition` each has a line, so that it is found even if the text renames it.
+std::string closing_section(const graph::Graph& graph, bool every_definition = false);
 
 }  // namespace toco::syntax

@@ -20,6 +20,16 @@ bool is_closer(const Token& token) {
   return token.is(")") || token.is("]") || token.is("}") || token.kind == TokenKind::CloseSlot;
 }
 
+graph::Graph graph_of(std::string_view source, ModuleId module, bool fragment, Diagnostics& diagnostics) {
+  Tokens tokens = lex(source, module, diagnostics);
+  const std::vector<SectionEntry> section = take_closing_section(tokens.comments);
+  graph::Graph graph = Parser(tokens, module, diagnostics).run(fragment);
+  resolve(graph, module, diagnostics);
+  graph::renumber(graph);
+  assign_ids(graph, section);
+  return graph;
+}
+
 }  // namespace
 
 Parser::Parser(const Tokens& tokens, ModuleId module, Diagnostics& diagnostics)
@@ -27,7 +37,8 @@ Parser::Parser(const Tokens& tokens, ModuleId module, Diagnostics& diagnostics)
   for (const Token& each : tokens_) unclosed_braces_ += (each.is("{") ? 1 : 0) - (each.is("}") ? 1 : 0);
 }
 
-graph::Graph Parser::run() && {
+graph::Graph Parser::run(bool fragment) && {
+  fragment_ = fragment;
   graph_.nodes.reserve(tokens_.size() * 3 / 4);
   const NodeIndex root = add(NodeKind::Module, {1, 1});
   while (peek().kind != TokenKind::End) parse_member(root);
@@ -213,13 +224,11 @@ std::string default_binding(const graph::Node& use) {
 }
 
 graph::Graph parse(std::string_view source, ModuleId module, Diagnostics& diagnostics) {
-  Tokens tokens = lex(source, module, diagnostics);
-  const std::vector<SectionEntry> section = take_closing_section(tokens.comments);
-  graph::Graph graph = Parser(tokens, module, diagnostics).run();
-  resolve(graph, module, diagnostics);
-  graph::renumber(graph);
-  assign_ids(graph, section);
-  return graph;
+  return graph_of(source, module, false, diagnostics);
+}
+
+graph::Graph parse_fragment(std::string_view source, Diagnostics& diagnostics) {
+  return graph_of(source, ModuleId{}, true, diagnostics);
 }
 
 }  // namespace toco::syntax

@@ -15,6 +15,9 @@ inline constexpr int max_nesting = 1000;
 /// A definition with a syntax error stays in it with a hole for its value.
 graph::Graph parse(std::string_view source, ModuleId module, Diagnostics& diagnostics);
 
+/// As `parse`, for definitions that may be meant for a block: `return` and `expect` may stand among them.
+graph::Graph parse_fragment(std::string_view source, Diagnostics& diagnostics);
+
 /// The name that a `Use` node binds when it has no `as`.
 std::string default_binding(const graph::Node& use);
 

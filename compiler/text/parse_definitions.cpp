@@ -144,7 +144,7 @@ void Parser::parse_definition(NodeIndex node, bool in_block) {
     const std::string target = std::exchange(graph_[node].name, {});
     connect(node, wire_from(add(NodeKind::Name, graph_[node].location, target)));
   } else if (first.is("return") || first.is("expect")) {
-    if (!in_block) {
+    if (!in_block && !fragment_) {
       fail(first.location, fmt::format("`{}` stands only inside a block", first.text),
            first.is("return") ? "a program sends a value with `out name = value`"
                               : "put it in a test: `test \"name\" { expect ... }`");

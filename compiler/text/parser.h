@@ -16,7 +16,8 @@ class Parser {
  public:
   Parser(const Tokens& tokens, ModuleId module, Diagnostics& diagnostics);
 
-  graph::Graph run() &&;
+  /// In a `fragment`, `return` and `expect` may stand outside a block.
+  graph::Graph run(bool fragment) &&;
 
  private:
   using Gap = graph::Gap;
@@ -116,6 +117,7 @@ class Parser {
   std::size_t at_ = 0;
   std::size_t next_comment_ = 0;
   int depth_ = 0;
+  bool fragment_ = false;
   bool too_deep_ = false;               ///< The failure under way gives up the whole top-level item.
   std::ptrdiff_t unclosed_braces_ = 0;  ///< While positive, indentation tells where a block should end.
 };

@@ -177,6 +177,8 @@ struct Edited : ::testing::Test {
   Edited() {
     graph[score].name = "points";
     graph.placements[graph[score].id].position = {-10, 20};
+    graph.placements[graph[score].id].result = {5, -6};
+    graph.placements[graph[score].id].references = {{graph[score].id, true}, {StableId{7}, false}};
     graph.placements[graph[find(graph, NodeKind::Call)].id].bypassed = true;
     graph.placements[graph[Graph::root].id].frames = {{"Rules \"{a}\"\n2", {1, 2}, {3, 4}}};
     text = syntax::print(graph);
