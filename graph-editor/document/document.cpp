@@ -132,7 +132,8 @@ Outcome Document::apply(const Change& change) {
   // Another program may have changed the `use`s, and so the ids of the modules.
   const std::string key = project[change.canvas.module].key;
   return parts_->on_latest([&] {
-    const std::optional<ModuleId> module = parts_->revisions.find(key);
+    const std::optional<ModuleId> module =
+        change.canvas.module == Project::main ? Project::main : parts_->revisions.find(key);
     if (!module) return gone();
     return parts_->revisions.apply({change.title, {*module, change.canvas.id}, change.commands});
   });

@@ -23,6 +23,11 @@ struct Agreement {
 /// By the modules' keys.
 using Agreements = std::map<std::string, Agreement>;
 
+/// `Agreement::graph`, for a graph as a value.
+inline store::Hash hash_of_graph(const store::Value& graph) {
+  return store::hash_of(store::to_stream(graph));
+}
+
 /// What a step was, and where it was made.
 struct StepLabel {
   std::string title;

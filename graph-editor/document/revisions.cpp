@@ -139,8 +139,7 @@ Revisions::Draft Revisions::draft(std::vector<StoredModule> modules) const {
   for (std::size_t k = 0; k < values.size(); ++k) {
     const Module& module = after_prelude(next.revision->project)[k];
     if (module.standard) continue;
-    const Hash hash = next.graph_hashes[module.key] =
-        store::hash_of(store::to_stream(values[k].value.at("graph")));
+    const Hash hash = next.graph_hashes[module.key] = hash_of_graph(values[k].value.at("graph"));
     // It has just been read, perhaps in part. The next look at its file finds out which.
     if (k > 0 && !given.contains(module.key)) next.agreements[module.key] = {.graph = hash};
   }

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/graph/stored_graph.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 #include "vm/text_file.h"
@@ -17,8 +18,8 @@ namespace fs = std::filesystem;
 using Patience = TextWatch::Patience;
 
 struct Reading {
-  std::string view;   ///< As `Module::source` would be.
-  std::string fault;  ///< The first syntax error, if any.
+  store::Hash graph{};  ///< As `Revisions::graph_hash` would be.
+  std::string fault;    ///< The first syntax error, if any.
 };
 
 Reading read_text(const Module& module, const std::string& text) {
@@ -29,7 +30,7 @@ Reading read_text(const Module& module, const std::string& text) {
     return {.fault = fmt::format("{}:{}:{}: {}", module.path, each.place.location.line,
                                  each.place.location.column, each.message)};
   }
-  return {syntax::print(graph)};
+  return {hash_of_graph(graph::to_value(syntax::parse(syntax::print(graph), ModuleId{}, diagnostics)))};
 }
 
 /// Writes a module's file for the first time, or after it was deleted.
@@ -88,8 +89,8 @@ void TextSync::weigh(const Module& module, const FileText& file) {
   const Agreement agreed = revisions_->agreement(module);
   const store::Hash graph = revisions_->graph_hash(module);
   const Reading reading = read_text(module, file.text);
-  if (reading.fault.empty() && reading.view == module.source) {
-    revisions_->agree(module, {file.hash, graph});
+  if (reading.fault.empty() && (reading.graph == graph || reading.graph == agreed.graph)) {
+    revisions_->agree(module, {file.hash, reading.graph});
   } else if (agreed.conflict || agreed.graph != graph) {
     // It stays one even if the editor's changes are undone, since taking the file in would drop them.
     revisions_->agree(module, {agreed.text, agreed.graph, true});

@@ -267,7 +267,7 @@ TEST_F(TextFile, ConflictEndsWhenTheFileGoesBack) {
   retype(program(1));
   write("game.toco", program(2));
   ASSERT_TRUE(poll_until([&] { return document->conflict().has_value(); }));
-  write("game.toco", program(0));
+  write("game.toco", "out  a=0");
   ASSERT_TRUE(poll_until([&] { return !document->conflict(); }));
   EXPECT_EQ(code(), program(1));
 }

@@ -288,6 +288,17 @@ TEST_F(Live, AnEndlessTickGivesWay) {
   runner.reset();
 }
 
+TEST_F(Live, ALongCompileGivesWayAndItsResultIsDropped) {
+  std::string slow = "fn f0(x) = x * x + 1\n";
+  for (int k = 1; k <= 13; ++k)
+    slow += fmt::format("fn f{}(x) = f{}(x) ^ f{}(x + {})\n", k, k - 1, k - 1, 1 << k);
+  submit(slow + "out a = f13(tick)\n");
+  ASSERT_TRUE(until([](const RunStatus& s) { return s.compiles == 1; }));
+  ASSERT_TRUE(run("out b = 2") && ticks_on());
+  EXPECT_THAT(runner->status().outputs, ElementsAre(testing::Pair("b", "2")));
+  EXPECT_EQ(runner->analysis()->revision, revision);
+}
+
 TEST_F(Live, ALimitPausesUntilTheNextEdit) {
   submit("out y = range(2000000000 + tick)");
   ASSERT_TRUE(until([](const RunStatus& s) { return !s.failure.empty(); }));
