@@ -47,7 +47,7 @@ class Arranger {
     for (std::size_t frame = scene_.boxes.size(); frame-- > 0;) {
       if (scene_.boxes[frame].kind != CardKind::Frame) continue;
       place(frame, afresh);
-      fit_frame(scene_, frame, result_height(frame));
+      fit_frame(scene_, frame, parameters_height(frame), result_height(frame));
     }
     place(canvas(), afresh);
   }
@@ -90,6 +90,19 @@ class Arranger {
     if (level_of(to) == level_of(link.from_box) && to != link.from_box) {
       levels_[level_of(to)].ties.push_back({link.from_box, to, &link});
     }
+  }
+
+  /// That of the sockets that they feed, on average.
+  [[nodiscard]] std::optional<float> parameters_height(std::size_t frame) const {
+    const float top = scene_.boxes[frame].rect.min.y;
+    float sum = 0;
+    float count = 0;
+    for (const Tie& tie : levels_[frame].ties) {
+      if (tie.link->from_box != frame) continue;
+      sum += end_of(scene_, *tie.link).y - top;
+      ++count;
+    }
+    return count == 0 ? std::nullopt : std::optional(top + std::round(sum / count));
   }
 
   [[nodiscard]] std::optional<float> result_height(std::size_t frame) const {
@@ -144,7 +157,8 @@ class Arranger {
     return real;
   }
 
-  /// Definitions, and then constants, stand in columns to the left of all that flows.
+  /// Definitions, and then constants, stand in columns to the left of all that flows. Not so in a frame,
+  /// where they would be in the way of its parameters.
   [[nodiscard]] Cluster compose(std::vector<Cluster> clusters) const {
     std::vector<Cluster> definitions;
     std::vector<Cluster> constants;
@@ -152,7 +166,7 @@ class Arranger {
     float aside_area = 0;
     for (Cluster& cluster : clusters) {
       const Box& first = scene_.boxes[cluster.members[0]];
-      const bool aside = cluster.members.size() == 1 && (is_definition(first) || first.constant);
+      const bool aside = cluster.members.size() == 1 && !first.parent && (is_definition(first) || first.constant);
       if (aside) aside_area += (cluster.size.x + cluster_gap) * (cluster.size.y + metrics::card_gap);
       (!aside ? flows : (first.constant ? constants : definitions)).push_back(std::move(cluster));
     }
@@ -161,7 +175,7 @@ class Arranger {
       return kind == CardKind::Type ? CardKind::Value : kind;
     });
     const Cluster flow = layout::pack(std::move(flows), cluster_gap);
-    const float height = std::max({flow.size.y, 480.0F, std::sqrt(aside_area)});
+    const float height = std::max(std::clamp(flow.size.y, 480.0F, 1600.0F), std::sqrt(aside_area));
     Cluster whole;
     for (const Cluster& part : {layout::stack(definitions, height), layout::stack(constants, height), flow}) {
       layout::append(whole, part, {whole.members.empty() ? 0 : whole.size.x + cluster_gap, 0});

@@ -112,7 +112,7 @@ class Describer {
         box_.operation = card_.kind == CardKind::Expect ? "Expect" : "Output";
         if (head_.kind == NodeKind::Next) box_.operation = "next " + graph_[head_.inputs[1].from].name;
         if (head_.kind == NodeKind::Return) box_.operation = "return";
-        add_input(0, "");
+        add_input(0, "value");
     }
   }
 
@@ -179,8 +179,11 @@ class Describer {
         add_empty({Kind::Argument, body_.id, 0, name}, name, fallback.value_or("")).missing = !fallback;
       }
       Socket& socket = box_.sockets.back();
-      if (node && socket.shows == Socket::Shows::Nothing) socket.look = filler_.look(*node);
-      if (socket.shows == Socket::Shows::Nothing) socket.look.dashed = false;
+      WireLook wanted = node ? filler_.look(*node) : WireLook{};
+      wanted.dashed = false;
+      const bool widens = socket.shows == Socket::Shows::Numbers && socket.look.tint == Tint::Integer &&
+                          wanted.tint == Tint::Float;
+      if (socket.shows == Socket::Shows::Nothing || widens) socket.look = wanted;
     }
     for (std::size_t i = 1; i < body_.inputs.size(); ++i) {
       const std::string& label = body_.inputs[i].label;
@@ -242,7 +245,7 @@ class Describer {
   /// The `Result` inlet of a function, lambda or block. One with named outs has none.
   void result(NodeIndex owner) {
     const Inlet inlet{Kind::Result, graph_[owner].id};
-    const std::string label = card_.kind == CardKind::Frame ? "result" : "";
+    const std::string label = card_.kind == CardKind::Frame ? "result" : "value";
     const NodeIndex body = graph_[owner].kind == NodeKind::Block ? owner : graph_[owner].inputs[0].from;
     if (graph_[body].kind != NodeKind::Block || (body != owner && cards_.is_head(body))) {
       add(filler_.filled(inlet, label, body));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <span>
 #include <utility>
 
 namespace toco::editor {
@@ -38,6 +39,11 @@ void move_socket(Socket& socket, Spot by) {
   socket.box = socket.box.moved(by);
   if (socket.shows != Shows::Numbers && socket.shows != Shows::Expression) return;
   for (NumberBox& number : socket.numbers) number.rect = number.rect.moved(by);
+}
+
+void move_plug(Plug& plug, Spot by) {
+  plug.pin = plug.pin + by;
+  plug.label_box = plug.label_box.moved(by);
 }
 
 class Measurer {
@@ -310,10 +316,7 @@ void move_box(Scene& scene, std::size_t index, Spot by) {
   Box& box = scene.boxes[index];
   for (Rect* rect : {&box.rect, &box.header, &box.formula_box}) *rect = rect->moved(by);
   for (Socket& socket : box.sockets) move_socket(socket, by);
-  for (Plug& plug : box.plugs) {
-    plug.pin = plug.pin + by;
-    plug.label_box = plug.label_box.moved(by);
-  }
+  for (Plug& plug : box.plugs) move_plug(plug, by);
   for (NumberBox& number : box.numbers) number.rect = number.rect.moved(by);
   for (Caption& caption : box.captions) caption.at = caption.at + by;
   for (const std::size_t child : box.children) move_box(scene, child, by);
@@ -332,20 +335,24 @@ Rect result_plate(const Box& frame) {
 }
 
 Spot inner_corner(const Box& frame) {
-  return {parameters_plate(frame).size().x + 2 * frame_padding, header + frame_padding};
+  return {parameters_plate(frame).size().x + (frame.plugs.size() > 1 ? 48 : 24), header + frame_padding};
 }
 
-void fit_frame(Scene& scene, std::size_t index, std::optional<float> result_y) {
+void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_y, std::optional<float> result_y) {
   Box& frame = scene.boxes[index];
   const Spot corner = frame.rect.min + inner_corner(frame);
-  Rect contents{corner, {corner.x, std::max(corner.y + row, parameters_plate(frame).max.y)}};
+  const Rect plate = parameters_plate(frame);
+  Rect contents{corner, {corner.x, corner.y + std::max(row, plate.size().y)}};
   for (const std::size_t child : frame.children) contents = contents.joined(scene.boxes[child].rect);
+  const float plate_top = std::max(corner.y, std::min(std::round(parameters_y.value_or(corner.y) - plate.size().y / 2),
+                                                      contents.max.y - plate.size().y));
+  for (Plug& parameter : std::span(frame.plugs).subspan(1)) move_plug(parameter, {0, plate_top - plate.min.y});
   Spot end = contents.max + Spot{frame_padding, frame_padding};
   const float narrowest = frame.captions.back().at.x + (frame.subtitle.empty() ? 0 : 64) + margin;
   end.x = std::max(end.x, narrowest);
   for (Socket& result : frame.sockets) {
     const float width = std::max(result.label_box.max.x, result.box.max.x) + margin - result.pin.x;
-    const float y = std::clamp(result_y.value_or(0), corner.y + header / 2, end.y - row);
+    const float y = std::max(corner.y + header / 2, std::min(result_y.value_or(corner.y), end.y - row));
     end.x += frame_padding + width;
     move_socket(result, Spot{end.x - width, y} - result.pin);
     end.y = std::max(end.y, result.box.max.y + frame_padding);

@@ -12,6 +12,8 @@ namespace {
 
 constexpr float aspect = 1.7F;
 constexpr float widest_unfolded = 5000;
+constexpr float usual_width = 260;
+constexpr std::size_t fewest_to_split = 48;
 constexpr float band_gap = 120;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
@@ -52,67 +54,78 @@ std::vector<Part> connected_parts(const Diagram& diagram) {
   return parts;
 }
 
-/// Each rectangle stands at the side of its column where most of its edges are.
-std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& columns,
-                                std::vector<float>& column_lefts) {
-  const auto count = static_cast<std::size_t>(std::ranges::max(columns)) + 1;
-  std::vector<float> widths(count);
-  std::vector<int> arrivals(count + 1);
-  std::vector<int> balance(columns.size());
+/// The left edge of each column, and then the right edge of all. No rectangle counts as wider than `widest`.
+std::vector<float> column_edges(const Diagram& diagram, const std::vector<int>& columns, float widest) {
+  std::vector<float> edges(static_cast<std::size_t>(std::ranges::max(columns)) + 2);
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    widths[columns[i]] = std::max(widths[columns[i]], diagram.sizes[i].x);
+    float& width = edges[columns[i] + 1];
+    width = std::max(width, std::min(diagram.sizes[i].x, widest) + metrics::column_gap);
   }
-  for (const Edge& edge : diagram.edges) {
-    ++balance[edge.from];
-    --balance[edge.to];
-    ++arrivals[columns[edge.to]];
-  }
-  column_lefts = {0};
-  for (std::size_t column = 0; column < count; ++column) {
-    const float crowding = 4 * static_cast<float>(std::clamp(arrivals[column + 1] - 3, 0, 12));
-    column_lefts.push_back(column_lefts.back() + widths[column] + metrics::column_gap + crowding);
-  }
-  std::vector<float> lefts;
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    lefts.push_back(column_lefts[columns[i]] +
-                    (balance[i] > 0 ? widths[columns[i]] - diagram.sizes[i].x : 0));
-  }
-  return lefts;
+  std::partial_sum(edges.begin(), edges.end(), edges.begin());
+  return edges;
+}
+
+std::vector<Spot> layered_corners(Diagram diagram) {
+  const std::vector<int> columns = assign_columns(diagram);
+  const std::vector<float> edges = column_edges(diagram, columns, usual_width);
+  std::erase_if(diagram.edges, [&](const Edge& edge) {
+    return edges[columns[edge.to]] - edges[columns[edge.from] + 1] + metrics::column_gap > edge.reach;
+  });
+  const std::vector<float> tops = assign_heights(diagram, columns);
+  const std::vector<float> lefts = assign_lefts(diagram, columns, tops);
+  std::vector<Spot> corners;
+  for (std::size_t i = 0; i < tops.size(); ++i) corners.push_back({lefts[i], tops[i]});
+  return corners;
 }
 
 /// A part that is far wider than it is high goes on in bands, as text does in lines.
-Cluster lay_out(Part part) {
-  Diagram& diagram = part.diagram;
-  if (part.members.size() == 1) return {part.members, {{}}, diagram.sizes[0]};
-  const std::vector<int> columns = assign_columns(diagram);
-  std::vector<float> column_lefts;
-  const std::vector<float> lefts = assign_lefts(diagram, columns, column_lefts);
-  std::erase_if(diagram.edges, [&](const Edge& edge) {
-    return lefts[edge.to] - lefts[edge.from] - diagram.sizes[edge.from].x > edge.reach;
-  });
-  const std::vector<float> tops = assign_heights(diagram, columns);
-
+Cluster fold(const Part& part, const std::vector<Spot>& corners) {
   float area = 0;
-  for (const Spot size : diagram.sizes) area += (size.x + metrics::column_gap) * (size.y + metrics::card_gap);
-  const float band_count = std::ceil(column_lefts.back() / std::max(widest_unfolded, 4 * std::sqrt(area)));
-  const float band_width = column_lefts.back() / band_count;
+  for (const Spot size : part.diagram.sizes) area += (size.x + metrics::column_gap) * (size.y + metrics::card_gap);
+  const auto [first, last] = std::ranges::minmax(corners, {}, &Spot::x);
+  const float width = last.x - first.x + 1;
+  const float band_count = std::ceil(width / std::max(widest_unfolded, 4 * std::sqrt(area)));
   std::vector<std::vector<std::size_t>> bands(static_cast<std::size_t>(band_count) + 1);
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    bands[static_cast<std::size_t>(column_lefts[columns[i]] / band_width)].push_back(i);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    bands[static_cast<std::size_t>((corners[i].x - first.x) / width * band_count)].push_back(i);
   }
   Cluster whole;
   for (const auto& band : bands) {
     Spot corner{infinity, infinity};
-    for (const std::size_t i : band) corner = {std::min(corner.x, lefts[i]), std::min(corner.y, tops[i])};
+    for (const std::size_t i : band) corner = {std::min(corner.x, corners[i].x), std::min(corner.y, corners[i].y)};
     if (!whole.members.empty()) corner.y -= whole.size.y + band_gap;
     for (const std::size_t i : band) {
-      append(whole, {{part.members[i]}, {{}}, diagram.sizes[i]}, Spot{lefts[i], tops[i]} - corner);
+      append(whole, {{part.members[i]}, {{}}, part.diagram.sizes[i]}, corners[i] - corner);
     }
   }
   return whole;
 }
 
+/// A large part that only undrawn edges hold together is laid out again in pieces, up to `splits` times over.
+void lay_out(Part part, int splits, std::vector<Cluster>& all) {
+  Diagram& diagram = part.diagram;
+  if (part.members.size() == 1) return all.push_back({part.members, {{}}, diagram.sizes[0]});
+  const std::vector<Spot> corners = layered_corners(diagram);
+  std::erase_if(diagram.edges, [&](const Edge& edge) {
+    const Spot from = corners[edge.from] + Spot{diagram.sizes[edge.from].x, edge.from_y};
+    return !is_within(corners[edge.to] + Spot{0, edge.to_y} - from, edge.reach);
+  });
+  std::vector<Part> pieces = connected_parts(diagram);
+  if (splits == 0 || pieces.size() == 1 || part.members.size() < fewest_to_split) {
+    return all.push_back(fold(part, corners));
+  }
+  for (Part& piece : pieces) {
+    for (std::size_t& member : piece.members) member = part.members[member];
+    lay_out(std::move(piece), splits - 1, all);
+  }
+}
+
 }  // namespace
+
+bool is_within(Spot span, float reach) {
+  if (span.x < 0) return reach == infinity || (-span.x < reach * 0.55F && std::abs(span.y) < reach * 0.25F);
+  return span.x <= reach && std::abs(span.y) <= reach * 0.75F;
+}
 
 void append(Cluster& whole, const Cluster& part, Spot at) {
   if (part.members.empty()) return;
@@ -123,7 +136,7 @@ void append(Cluster& whole, const Cluster& part, Spot at) {
 
 std::vector<Cluster> clusters(const Diagram& diagram) {
   std::vector<Cluster> all;
-  for (Part& part : connected_parts(diagram)) all.push_back(lay_out(std::move(part)));
+  for (Part& part : connected_parts(diagram)) lay_out(std::move(part), 2, all);
   return all;
 }
 

@@ -1,6 +1,5 @@
 #include "graph-editor/model/scene.h"
 
-#include <cmath>
 #include <unordered_set>
 #include <utility>
 
@@ -8,6 +7,7 @@
 #include "graph-editor/model/arrange.h"
 #include "graph-editor/model/describe.h"
 #include "graph-editor/model/geometry.h"
+#include "graph-editor/model/layout.h"
 
 namespace toco::editor {
 namespace {
@@ -16,7 +16,6 @@ using namespace graph;
 using Reach = Link::Reach;
 
 constexpr std::size_t many_users = 5;
-constexpr float farthest_back = 480;
 
 void show_by_name(Socket& socket, const std::string& name) {
   socket.shows = Socket::Shows::Reference;
@@ -198,10 +197,8 @@ class SceneBuilder {
   }
 
   [[nodiscard]] bool is_drawn(const Link& link) const {
-    if (link.reach == Reach::None || link.reach == Reach::Any) return link.reach == Reach::Any;
-    const Spot span = end_of(scene_, link) - start_of(scene_, link);
-    if (span.x < 0) return link.reach == Reach::Far && span.x > -farthest_back && std::abs(span.y) < 240;
-    return span.x <= reach_of(link.reach) && std::abs(span.y) <= reach_of(link.reach) * 0.75F;
+    return link.reach != Reach::None &&
+           layout::is_within(end_of(scene_, link) - start_of(scene_, link), reach_of(link.reach));
   }
 
   void name_long_links() {

@@ -80,7 +80,7 @@ void Brush::centered_text(std::string_view line, const Rect& rect, ImU32 color, 
 }
 
 void Brush::large_text(std::string_view line, Spot at, float width, ImU32 color, float size) const {
-  const float height = std::round(pixels(card_text_size * size));
+  const float height = std::floor(pixels(card_text_size * size) + 0.01F);
   const float room = pixels(width) * card_text_size / height;
   add_text(list, theme::font(Face::Bold, height), height, camera.to_screen(at), color,
            elide(line, room, Face::Bold, theme::measure));

@@ -95,14 +95,16 @@ void paint_rows(const Brush& brush, const Box& box, const Emphasis& emphasis) {
 
 /// From afar a card has only its title, which is larger so that it can be read.
 void paint_title(const Brush& brush, const Box& box) {
-  const float size = std::max(1.0F, 9 * theme::scale() / brush.pixels(card_text_size));
-  const float height = card_text_size * size;
-  const float middle = box.kind == CardKind::Frame ? box.rect.min.y + std::max(metrics::header, height) / 2
-                       : height <= metrics::header
-                           ? box.header.center().y
-                           : box.rect.min.y + std::min(box.rect.size().y, height + 8) / 2;
-  brush.large_text(box.title, {box.rect.min.x + 8, middle}, box.rect.size().x - 10,
-                   theme::faded(IM_COL32_WHITE, 0.92F), size);
+  const float room = box.rect.size().x - 12;
+  const float point = theme::scale() / brush.pixels(card_text_size);
+  const auto size_to_fit = [&](std::string_view text) { return room / (theme::measure(text, Face::Bold) + 1); };
+  std::string_view title = box.title;
+  if (box.kind == CardKind::Call && box.name.empty() && size_to_fit(title) < 8 * point) {
+    title.remove_prefix(title.rfind('.') + 1);
+  }
+  const float size = std::clamp(size_to_fit(title), 7 * point, 10 * point);
+  const float band = std::clamp(card_text_size * size + 6, metrics::header, box.rect.size().y);
+  brush.large_text(title, box.rect.min + Spot{7, band / 2}, room, theme::faded(IM_COL32_WHITE, 0.92F), size);
 }
 
 void paint_problem(const Brush& brush, const Box& box) {

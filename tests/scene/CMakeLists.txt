@@ -1,0 +1,1 @@
+toco_tests(scene_tests editor toco_editing)
