@@ -20,6 +20,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(vm)
 add_subdirectory(stdlib)
+add_subdirectory(examples)
 add_subdirectory(compiler)
 add_subdirectory(runtime)
 add_subdirectory(graph-editor)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/compile.h"
+#include "graph-editor/ui/run_editor.h"
 #include "vm/headless.h"
 #include "vm/machine.h"
 
@@ -49,6 +50,12 @@ struct TestOptions {
   CompileOptions compile;
   MachineOptions machine;
 };
+
+/// Opens the node editor, and returns when its window is closed.
+int edit_command(const editor::EditorOptions& options);
+
+/// Writes a new program: a small game or, with `empty`, nothing yet.
+int new_command(const std::filesystem::path& name, bool empty);
 
 /// Compiles a program and runs it, in a window or headless.
 int run_command(const RunOptions& options);

@@ -28,11 +28,13 @@ constexpr int usage_status = 2;
 struct Arguments {
   RunOptions run;
   TestOptions test;
+  editor::EditorOptions edit;
   std::vector<fs::path> files;
   fs::path source;
   fs::path target;
   Stage stage = Stage::Graph;
   bool check_only = false;
+  bool empty = false;
 };
 
 template <class Value, class Target>
@@ -184,11 +186,32 @@ void add_test_options(CLI::App& test, TestOptions& options) {
   add_machine_options(test, options.compile, options.machine);
 }
 
+void add_edit_options(CLI::App& edit, editor::EditorOptions& options) {
+  add_file(edit, "FILE", options.file, "", "A program (.toco) or project (.tocodb); without one, the start screen");
+  const auto read_scale = [&options](const std::string& word) {
+    float scale = 0;
+    const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), scale);
+    if (fault != std::errc() || end != word.data() + word.size() ||
+        !(scale >= editor::smallest_scale && scale <= editor::largest_scale)) {
+      throw CLI::ValidationError(fmt::format("--scale takes a number from {} to {}, not '{}'",
+                                             editor::smallest_scale, editor::largest_scale, word));
+    }
+    options.scale = scale;
+  };
+  edit.add_option_function<std::string>("--scale", read_scale, "Pixels to a point (default: the display's)")
+      ->type_name("N");
+  add_file(edit, "--landmarks", options.landmarks, "F.json", "Keep a list of what is where on the screen, for scripts");
+}
+
 /// Declares the subcommands. The one that is chosen sets `action`.
 void add_commands(CLI::App& app, Arguments& given, std::function<int()>& action) {
   const auto add = [&](const char* name, const char* help, const std::function<int()>& command) -> CLI::App& {
     return *app.add_subcommand(name, help)->callback([&action, command] { action = command; });
   };
+  add_edit_options(add("edit", "Open the node editor", [&] { return edit_command(given.edit); }), given.edit);
+  CLI::App& starter = add("new", "Write a small game to start from", [&] { return new_command(given.target, given.empty); });
+  add_operand(starter, "NAME", given.target, "The program to create; .toco is added");
+  starter.add_flag("--empty", given.empty, "Leave it empty");
   add_run_options(
       add("run", "Run a program, in a window or headless", [&] { return run_command(given.run); }),
       given.run);

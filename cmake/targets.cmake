@@ -15,6 +15,33 @@ function(toco_library target)
   toco_settings(${target})
 endfunction()
 
+# toco_shaders(TARGET FOLDER SHADER...): each becomes SHADER.inc, a list of SPIR-V words to #include.
+function(toco_shaders target folder)
+  find_program(TOCO_GLSLANG NAMES glslang glslangValidator REQUIRED)
+  foreach(shader ${ARGN})
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${shader})
+    add_custom_command(OUTPUT ${shader}.inc DEPENDS ${source} VERBATIM
+                       COMMAND ${TOCO_GLSLANG} --quiet --target-env vulkan1.0 -x -o ${shader}.inc ${source})
+    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
+  endforeach()
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endfunction()
+
+# toco_embed(TARGET HEADER FUNCTION): defines FUNCTION, which gives the .toco files in and below the current folder.
+function(toco_embed target header function)
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.toco)
+  set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
+  add_custom_command(
+    OUTPUT embedded.cpp
+    COMMAND ${CMAKE_COMMAND} "-DMODULES=${modules}" -DHEADER=${header} -DFUNCTION=${function}
+            -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp -P ${script}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    DEPENDS ${modules} ${script}
+    VERBATIM)
+  add_library(${target} STATIC ${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp)
+  toco_settings(${target})
+endfunction()
+
 # toco_tests(NAME LABEL LIBRARY...): a GoogleTest program of the .cpp files in the current folder.
 function(toco_tests target label)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)

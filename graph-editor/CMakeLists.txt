@@ -8,7 +8,9 @@ pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 find_package(X11 REQUIRED)
 toco_library(toco_editor ui panels canvas paint)
-target_link_libraries(toco_editor PUBLIC toco_editing PkgConfig::IMGUI PkgConfig::SDL2 PRIVATE PkgConfig::XXHASH X11::X11)
+target_link_libraries(toco_editor PUBLIC toco_editing PkgConfig::IMGUI PkgConfig::SDL2 
+                      PRIVATE toco_examples PkgConfig::XXHASH X11::X11)
+toco_shaders(toco_editor ui imgui.vert imgui.frag)
 
 find_file(TOCO_CODE_FONT JetBrainsMono-Regular.ttf REQUIRED
           PATHS /usr/share/fonts/truetype/jetbrains-mono /usr/share/fonts/jetbrains-mono-fonts /usr/share/fonts/TTF)

@@ -3,19 +3,11 @@ find_package(Vulkan REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2 harfbuzz>=4.0)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-find_program(TOCO_GLSLANG NAMES glslang glslangValidator REQUIRED)
 
 toco_library(toco_runtime . draw input overlay vulkan)
 target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB)
 
-# Each shader becomes a list of SPIR-V words to #include.
-foreach(shader quad.vert quad.frag)
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/${shader})
-  add_custom_command(OUTPUT ${shader}.inc DEPENDS ${source} VERBATIM
-                     COMMAND ${TOCO_GLSLANG} --quiet --target-env vulkan1.0 -x -o ${shader}.inc ${source})
-  target_sources(toco_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
-endforeach()
-target_include_directories(toco_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+toco_shaders(toco_runtime vulkan quad.vert quad.frag)
 
 # The font is built in, so that a game needs no file beside it.
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/inter)

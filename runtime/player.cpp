@@ -39,7 +39,7 @@ void play(Session& session, const PlayOptions& options) {
   Transport transport(session, options.transport);
   TimeControls controls(transport);
   Game& game = transport.game();
-  Window window(options.title);
+  Window window(options.title, ", or add --headless --ticks N to run with no window, and --screenshot FILE.png to see the picture");
   const vulkan::Instance instance(window.vulkan_extensions());
   const auto surface = window.create_surface(instance.get());
   const vulkan::Device device(instance, surface.get());

@@ -16,7 +16,7 @@ namespace {
 
 constexpr int smallest_side = 64;
 
-[[noreturn]] void throw_no_display() {
+[[noreturn]] void throw_no_display(std::string_view alternative) {
   const char* display = std::getenv("DISPLAY");
   const char* driver = std::getenv("SDL_VIDEODRIVER");
   std::string cause = "DISPLAY is not set, and no Wayland compositor answers";
@@ -27,9 +27,7 @@ constexpr int smallest_side = 64;
   }
   throw Error(
       fmt::format("no display to open a window on: {}. Run this from a desktop (or through `ssh -X` or "
-                  "`xvfb-run`), or add "
-                  "--headless --ticks N to run with no window, and --screenshot FILE.png to see the picture",
-                  cause));
+                  "`xvfb-run`){}", cause, alternative));
 }
 
 bool is_full_screen_chord(const SDL_Keysym& key) {
@@ -39,17 +37,17 @@ bool is_full_screen_chord(const SDL_Keysym& key) {
 
 }  // namespace
 
-Window::Video::Video() {
+Window::Video::Video(std::string_view alternative) {
   // SDL would turn Ctrl+C into an event, which a program stuck in a long tick never reads.
   SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
   SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw_no_display();
+  if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) throw_no_display(alternative);
   // With no display SDL falls back on drivers that show nothing.
   const std::string_view driver = SDL_GetCurrentVideoDriver();
   if (driver == "offscreen" || driver == "dummy" || driver == "evdev") {
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    throw_no_display();
+    throw_no_display(alternative);
   }
 }
 
@@ -57,7 +55,7 @@ Window::Video::~Video() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
 
 void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
 
-Window::Window(const std::string& title) {
+Window::Window(const std::string& title, std::string_view alternative) : video_(alternative) {
   if (SDL_Vulkan_LoadLibrary(nullptr) != 0) vulkan::throw_no_driver("none was found for this display");
   window_.reset(SDL_CreateWindow(
       title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1280, 720,

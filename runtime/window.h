@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/geometry.h"
@@ -32,8 +33,8 @@ class WindowListener {
 class Window {
  public:
   /// The window is hidden until `show`.
-  /// @throws Error with advice if there is no display or no Vulkan driver.
-  explicit Window(const std::string& title);
+  /// @throws Error with advice if there is no display or no Vulkan driver. `alternative` ends the advice.
+  explicit Window(const std::string& title, std::string_view alternative = {});
 
   [[nodiscard]] std::vector<const char*> vulkan_extensions() const;
   [[nodiscard]] vulkan::Handle<VkSurfaceKHR, VkInstance> create_surface(VkInstance instance) const;
@@ -49,10 +50,14 @@ class Window {
   [[nodiscard]] bool visible() const;
   [[nodiscard]] bool closed() const { return closed_; }
 
+  /// These are for a program that reads SDL's events itself, in place of `poll`.
+  [[nodiscard]] SDL_Window* get() const { return window_.get(); }
+  [[nodiscard]] Vec2 to_pixels(int x, int y) const;
+
  private:
   /// Holds SDL's video subsystem.
   struct Video {
-    Video();
+    explicit Video(std::string_view alternative);
     ~Video();
     Video(const Video&) = delete;
     Video& operator=(const Video&) = delete;
@@ -64,7 +69,6 @@ class Window {
   bool offer(const SDL_Event& event, WindowListener& listener);
   void handle(const SDL_Event& event, InputQueue& input);
   void toggle_full_screen();
-  [[nodiscard]] Vec2 to_pixels(int x, int y) const;
 
   Video video_;
   std::unique_ptr<SDL_Window, Destroy> window_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
-#include <utility>
 
 #include "compiler/graph/report.h"
 
@@ -54,10 +53,14 @@ void landmark(std::string_view name, std::string_view text) {
   landmark(name, clip(ImGui::GetItemRectMin()), clip(ImGui::GetItemRectMax()), text);
 }
 
-std::string take_landmarks(std::uint64_t frame, std::int64_t settled) {
+void forget_landmarks() {
   uses.clear();
+  entries.clear();
+}
+
+std::string landmarks_json(std::uint64_t frame, std::int64_t settled) {
   return fmt::format("{{\"frame\": {}, \"settled\": {}, \"landmarks\": {{{}\n}}}}\n", frame, settled,
-                     std::exchange(entries, {}));
+                     entries);
 }
 
 }  // namespace toco::editor

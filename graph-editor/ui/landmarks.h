@@ -22,7 +22,9 @@ void landmark(std::string_view name, std::string_view text = {});
 
 /// Turns them on.
 void collect_landmarks();
-/// The file's content for the frame that has ended, whose landmarks it then forgets.
-std::string take_landmarks(std::uint64_t frame, std::int64_t settled);
+/// Call it before each frame.
+void forget_landmarks();
+/// The file's content for the frame that has ended.
+std::string landmarks_json(std::uint64_t frame, std::int64_t settled);
 
 }  // namespace toco::editor

@@ -1,7 +1,10 @@
 // What the views of one open project share. They draw from it and make requests of it.
 #pragma once
 
+#include <chrono>
+#include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -21,6 +24,9 @@ struct Action {
   std::vector<std::string> keys;
   std::function<void()> run;      ///< Empty for a gesture, which only the sheet lists: `Ctrl+right drag`.
   std::function<bool()> enabled;  ///< Empty if it always is.
+  std::function<bool()> checked;  ///< For a setting that is on or off.
+  bool while_typing = false;      ///< Its keys also work in a text field, which they leave first.
+  bool starts_group = false;      ///< The menu has a line above it.
 };
 
 class Workspace {
@@ -65,7 +71,66 @@ class Workspace {
   /// Shows a passing message.
   void tell(std::string message, LogLine::Kind kind = LogLine::Kind::Note);
 
+  /// As `request`, for the canvas that the change names, which need not be on view.
+  void request(Change change, Done done = {});
+  /// These take effect between frames, after the requests. Undo and redo go to where the change was made.
+  void undo();
+  void redo();
+  void save();
+  void resolve(Document::Side side);
+
+  /// The cards of a module of this revision.
+  const Cards& cards(ModuleId module);
+  /// Null if this revision has no such node.
+  const graph::Node* find(NodeRef node);
+  /// For each of `trail`, the call through which it was entered, if any.
+  [[nodiscard]] const std::vector<std::optional<StableId>>& calls() const { return calls_; }
+
+  /// Does what was requested, and takes in the news of the files and the game. Call it between frames.
+  /// It throws nothing: errors become messages.
+  void update();
+  /// Whether `update` has requests to see to.
+  [[nodiscard]] bool has_work() const { return !tasks_.empty() || save_due_; }
+  /// What `tell` was given since the last call.
+  std::vector<LogLine> take_messages();
+
   std::vector<Action> actions;
+  /// The last refusal, until it is dismissed. A `Done` that shows it in its own way resets this.
+  std::optional<Refusal> refusal;
+  /// The latest lines from the game and from `tell`.
+  std::deque<LogLine> log;
+
+ private:
+  void later(std::function<void()> task);
+  void guarded(const std::function<void()>& task);
+  void apply(Change change, bool vetted, const Done& done);
+  void pin_cards(Change& change) const;
+  void travel(const std::optional<Document::Step>& step, std::string_view verb);
+  void take_revision();
+  void poll_files();
+  void add_to_log(LogLine line);
+  [[nodiscard]] bool is_canvas(CanvasRef canvas);
+  std::vector<CanvasRef> canvases_around(CanvasRef canvas);
+  void go_to(CanvasRef canvas);
+  void set_trail(std::vector<CanvasRef> trail);
+  void show(NodeRef node);
+  void rebuild_scene();
+
+  Document document_;
+  Runner runner_;
+  std::shared_ptr<const Revision> revision_;
+  std::shared_ptr<const Analysis> analysis_;
+  RunStatus status_;
+  std::map<ModuleId, Cards> cards_;
+  std::vector<CanvasRef> trail_{{Project::main, {}}};
+  std::vector<std::optional<StableId>> calls_{std::nullopt};
+  std::optional<StableId> revealed_;
+  Scene scene_;
+  std::uint64_t scene_version_ = 0;
+  std::deque<std::function<void()>> tasks_;
+  bool save_due_ = false;
+  std::vector<LogLine> messages_;
+  std::chrono::steady_clock::time_point next_poll_;
 };
 
 }  // namespace toco::editor

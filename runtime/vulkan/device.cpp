@@ -76,6 +76,12 @@ Device::Device(const Instance& instance, VkSurfaceKHR surface) {
   vkGetDeviceQueue(device, queue_family_, 0, &queue_);
 }
 
+bool Device::is_software() const {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(physical_, &properties);
+  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 Handle<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                         VkMemoryPropertyFlags preferred) const {
   VkPhysicalDeviceMemoryProperties memory;
@@ -93,11 +99,12 @@ Handle<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMem
   throw Error("the graphics device has no suitable kind of memory");
 }
 
-Handle<VkImageView> Device::view(VkImage image, VkFormat format) const {
+Handle<VkImageView> Device::view(VkImage image, VkFormat format, VkComponentMapping channels) const {
   const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = format,
+.components = channels,
                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
   return make(get(), vkCreateImageView, vkDestroyImageView, info, "create an image view");
 }
@@ -123,6 +130,24 @@ Buffer::Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage
   if (place != Place::Device) {
     check(vkMapMemory(device.get(), memory_.get(), 0, VK_WHOLE_SIZE, 0, &mapped_), "map a buffer");
   }
+}
+
+Image::Image(const Device& device, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
+             VkComponentMapping channels) {
+  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = format,
+                               .extent = {size.width, size.height, 1},
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = usage};
+  image_ = make(device.get(), vkCreateImage, vkDestroyImage, info, "create an image");
+  VkMemoryRequirements needs;
+  vkGetImageMemoryRequirements(device.get(), get(), &needs);
+  memory_ = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+  check(vkBindImageMemory(device.get(), get(), memory_.get(), 0), "give an image its memory");
+  view_ = device.view(get(), format, channels);
 }
 
 Commands::Commands(const Device& device) : device_(&device) {

@@ -22,12 +22,15 @@ class Device {
   [[nodiscard]] VkQueue queue() const { return queue_; }
   [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
 
+  /// Whether it draws with the processor.
+  [[nodiscard]] bool is_software() const;
+
   /// Memory that has all of `required`, and `preferred` too if there is such.
   [[nodiscard]] Handle<VkDeviceMemory> allocate(const VkMemoryRequirements& needs,
                                                 VkMemoryPropertyFlags required,
                                                 VkMemoryPropertyFlags preferred) const;
   /// A view of a whole two-dimensional colour image.
-  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format) const;
+  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format, VkComponentMapping channels = {}) const;
   [[nodiscard]] Handle<VkSemaphore> semaphore() const;
 
  private:
@@ -59,6 +62,22 @@ class Buffer {
   Handle<VkBuffer> buffer_;
   VkDeviceSize size_ = 0;
   void* mapped_ = nullptr;
+};
+
+/// A two-dimensional colour image with memory of its own, and its view.
+class Image {
+ public:
+  Image() = default;
+  Image(const Device& device, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
+        VkComponentMapping channels = {});
+
+  [[nodiscard]] VkImage get() const { return image_.get(); }
+  [[nodiscard]] VkImageView view() const { return view_.get(); }
+
+ private:
+  Handle<VkDeviceMemory> memory_;
+  Handle<VkImage> image_;
+  Handle<VkImageView> view_;
 };
 
 /// One command buffer, recorded again for each submission. Destroying it waits until the device is idle, so

@@ -10,24 +10,11 @@ Bitmap draw_offscreen(const Device& device, const DrawList& list) {
   constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
   const VkExtent3D extent{static_cast<std::uint32_t>(list.size.width),
                           static_cast<std::uint32_t>(list.size.height), 1};
-  const VkImageCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .imageType = VK_IMAGE_TYPE_2D,
-      .format = format,
-      .extent = extent,
-      .mipLevels = 1,
-      .arrayLayers = 1,
-      .samples = VK_SAMPLE_COUNT_1_BIT,
-      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
-  const auto image = make(device.get(), vkCreateImage, vkDestroyImage, info, "create an image");
-  VkMemoryRequirements needs;
-  vkGetImageMemoryRequirements(device.get(), image.get(), &needs);
-  const auto memory = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  check(vkBindImageMemory(device.get(), image.get(), memory.get(), 0), "give an image its memory");
-  const auto view = device.view(image.get(), format);
+  const Image image(device, {extent.width, extent.height}, format,
+                    VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
 
   Renderer renderer(device, format, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
-  const auto framebuffer = renderer.framebuffer(view.get(), list.size);
+  const auto framebuffer = renderer.framebuffer(image.view(), list.size);
   const Buffer pixels(device, VkDeviceSize{4} * extent.width * extent.height,
                       VK_BUFFER_USAGE_TRANSFER_DST_BIT, Buffer::Place::Download);
 

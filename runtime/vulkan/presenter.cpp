@@ -75,7 +75,7 @@ void Presenter::rebuild() {
                                       .preTransform = surface.currentTransform,
                                       .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alpha),
                                       .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                      .clipped = VK_TRUE,
+                                      .clipped = VK_FALSE,
                                       .oldSwapchain = swapchain_.get()};
   VkSwapchainKHR swapchain = VK_NULL_HANDLE;
   const VkResult result = vkCreateSwapchainKHR(device_->get(), &info, nullptr, &swapchain);
@@ -96,6 +96,12 @@ void Presenter::rebuild() {
 }
 
 void Presenter::present(const DrawList& list) {
+  present([&](VkCommandBuffer commands, const Target& target) {
+    renderer_.record(commands, target.framebuffer, list);
+  });
+}
+
+bool Presenter::present(const std::function<void(VkCommandBuffer, const Target&)>& record) {
   const auto usable = [&](VkResult result, std::string_view action) {
     if (result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR) {
       outdated_ = true;
@@ -110,10 +116,10 @@ void Presenter::present(const DrawList& list) {
   if (!usable(vkAcquireNextImageKHR(device_->get(), swapchain_.get(), acquire_timeout_ns, acquired_.get(),
                                     VK_NULL_HANDLE, &index),
               "get the window's next image")) {
-    return;
+    return false;
   }
-  const Frame& frame = frames_.at(index);
-  renderer_.record(commands_.begin(), frame.framebuffer.get(), list);
+  Frame& frame = frames_.at(index);
+  record(commands_.begin(), {frame.framebuffer.get(), index, std::exchange(frame.used, true)});
   commands_.submit(acquired_.get(), frame.drawn.get());
 
   const VkPresentInfoKHR info{.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
@@ -123,6 +129,7 @@ void Presenter::present(const DrawList& list) {
                               .pSwapchains = swapchain_.address(),
                               .pImageIndices = &index};
   usable(vkQueuePresentKHR(device_->queue(), &info), "show a frame");
+  return true;
 }
 
 }  // namespace toco::vulkan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "runtime/draw/draw_list.h"
@@ -22,11 +23,26 @@ class Presenter {
   /// The frame is dropped if the window has just changed, or if the display is not taking frames.
   void present(const DrawList& list);
 
+  /// One of the window's images. It has `format()`, and must be left ready to be presented.
+  struct Target {
+    VkFramebuffer framebuffer = VK_NULL_HANDLE;
+    std::size_t index = 0;
+    bool kept = false;  ///< It still holds what was last drawn into the image of this index.
+  };
+  /// Shows what `record` draws, for other renderers. False if the frame was dropped before that was called.
+  bool present(const std::function<void(VkCommandBuffer, const Target&)>& record);
+  /// Waits until the last frame is drawn.
+  void finish() { commands_.wait(); }
+  [[nodiscard]] VkFormat format() const { return format_.format; }
+  /// Whether the window has changed under the last frame, which therefore may not have been shown.
+  [[nodiscard]] bool outdated() const { return outdated_; }
+
  private:
   struct Frame {
     Handle<VkImageView> view;
     Handle<VkFramebuffer> framebuffer;
     Handle<VkSemaphore> drawn;  ///< One for each image, since only acquiring it again shows that it is free.
+    bool used = false;
   };
 
   void rebuild();

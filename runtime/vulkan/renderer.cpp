@@ -13,46 +13,6 @@ namespace {
 
 constexpr VkDeviceSize smallest_buffer = 1 << 16;
 
-Handle<VkRenderPass> render_pass(const Device& device, VkFormat format, VkImageLayout final_layout) {
-  const VkAttachmentDescription attachment{.format = format,
-                                           .samples = VK_SAMPLE_COUNT_1_BIT,
-                                           .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-                                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                                           .initialLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                           .finalLayout = final_layout};
-  const VkAttachmentReference color{0, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
-  const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                     .colorAttachmentCount = 1,
-                                     .pColorAttachments = &color};
-
-  constexpr VkPipelineStageFlags output = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
-  constexpr VkPipelineStageFlags readers =
-      VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT;
-  const std::array<VkSubpassDependency, 2> dependencies{{
-      {.srcSubpass = VK_SUBPASS_EXTERNAL,
-       .dstSubpass = 0,
-       .srcStageMask = output | readers,
-       .dstStageMask = output,
-       .dstAccessMask = VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT},
-      {.srcSubpass = 0,
-       .dstSubpass = VK_SUBPASS_EXTERNAL,
-       .srcStageMask = output,
-       .dstStageMask = readers,
-       .srcAccessMask = VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT,
-       .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_SHADER_READ_BIT},
-  }};
-  const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
-                                    .attachmentCount = 1,
-                                    .pAttachments = &attachment,
-                                    .subpassCount = 1,
-                                    .pSubpasses = &subpass,
-                                    .dependencyCount = dependencies.size(),
-                                    .pDependencies = dependencies.data()};
-  return make(device.get(), vkCreateRenderPass, vkDestroyRenderPass, info, "create a render pass");
-}
-
 VkExtent2D extent_of(PixelSize size) {
   return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
 }
@@ -65,36 +25,8 @@ VkClearValue opaque(Rgba color) {
 }  // namespace
 
 Renderer::Renderer(const Device& device, VkFormat format, VkImageLayout final_layout)
-    : device_(&device), pass_(render_pass(device, format, final_layout)) {
-  const VkDescriptorSetLayoutBinding texels{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                                            VK_SHADER_STAGE_FRAGMENT_BIT};
-  const VkDescriptorSetLayoutCreateInfo set_layout{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &texels};
-  set_layout_ = make(device.get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set_layout,
-                     "create a descriptor set layout");
-
-  const VkPushConstantRange target_size{VK_SHADER_STAGE_VERTEX_BIT, 0, 2 * sizeof(float)};
-  const VkPipelineLayoutCreateInfo layout{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                          .setLayoutCount = 1,
-                                          .pSetLayouts = set_layout_.address(),
-                                          .pushConstantRangeCount = 1,
-                                          .pPushConstantRanges = &target_size};
-  layout_ =
-      make(device.get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, layout, "create a pipeline layout");
+    : device_(&device), pass_(clearing_pass(device, format, final_layout)), texels_(device, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), layout_(pipeline_layout(device, texels_)) {
   pipeline_ = quad_pipeline(device, layout_.get(), pass_.get());
-
-  const VkDescriptorPoolSize pool_size{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1};
-  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = 1,
-                                        .poolSizeCount = 1,
-                                        .pPoolSizes = &pool_size};
-  pool_ =
-      make(device.get(), vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "create a descriptor pool");
-  const VkDescriptorSetAllocateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pool_.get(),
-                                        .descriptorSetCount = 1,
-                                        .pSetLayouts = set_layout_.address()};
-  check(vkAllocateDescriptorSets(device.get(), &set, &set_), "allocate a descriptor set");
   reserve(smallest_buffer, smallest_buffer);
 }
 
@@ -121,7 +53,7 @@ void Renderer::reserve(VkDeviceSize quad_bytes, VkDeviceSize word_bytes) {
                   Buffer::Place::Device);
   const VkDescriptorBufferInfo buffer{words_.get(), 0, VK_WHOLE_SIZE};
   const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                   .dstSet = set_,
+                                   .dstSet = texels_.get(),
                                    .descriptorCount = 1,
                                    .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                                    .pBufferInfo = &buffer};
@@ -167,7 +99,7 @@ void Renderer::record(VkCommandBuffer commands, VkFramebuffer target, const Draw
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &canvas);
     vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof size, size.data());
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, &set_, 0,
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, texels_.address(), 0,
                             nullptr);
     vkCmdBindVertexBuffers(commands, 0, 1, &quads, &start);
     const auto clipped = static_cast<std::uint32_t>(list.quads.size() - list.overlay_quads);

@@ -2,6 +2,7 @@
 
 #include "runtime/draw/draw_list.h"
 #include "runtime/vulkan/device.h"
+#include "runtime/vulkan/pipeline.h"
 
 namespace toco::vulkan {
 
@@ -25,11 +26,9 @@ class Renderer {
 
   const Device* device_;
   Handle<VkRenderPass> pass_;
-  Handle<VkDescriptorSetLayout> set_layout_;
+  Descriptor texels_;
   Handle<VkPipelineLayout> layout_;
   Handle<VkPipeline> pipeline_;
-  Handle<VkDescriptorPool> pool_;
-  VkDescriptorSet set_ = VK_NULL_HANDLE;
   Buffer quads_;
   Buffer staged_words_;
   Buffer words_;  ///< In the device's own memory, since each is read many times.

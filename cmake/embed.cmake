@@ -1,4 +1,4 @@
-# Writes OUTPUT, the definition of embedded.h, from the files in MODULES. Each byte becomes an escape, so
+# Writes OUTPUT, the definition of HEADER's FUNCTION, from the files in MODULES. Each byte becomes an escape, so
 # nothing in a module can end its string.
 set(rows "")
 foreach(module ${MODULES})
@@ -8,5 +8,5 @@ foreach(module ${MODULES})
   string(REPLACE "/" "." key ${key})
   string(APPEND rows "      {\"${key}\", \"${escaped}\"},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"stdlib/embedded.h\"\n\n"
-     "std::vector<toco::EmbeddedModule> toco::embedded_modules() {\n  return {\n${rows}  };\n}\n")
+file(WRITE ${OUTPUT} "#include \"${HEADER}\"\n\n"
+     "std::vector<toco::EmbeddedModule> toco::${FUNCTION}() {\n  return {\n${rows}  };\n}\n")

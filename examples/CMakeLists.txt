@@ -1,0 +1,2 @@
+# The editor's start screen offers these, and `toco new` writes starter.toco.
+toco_embed(toco_examples examples/embedded.h embedded_examples)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "graph-editor/ui/keys.h"
+#include "graph-editor/ui/workspace.h"
+
+namespace toco::editor {
+
+class Textures;
+
+/// The running game's picture and other outputs. A click gives it the keyboard.
+class GamePanel {
+ public:
+  GamePanel(Workspace& workspace, Textures& textures) : workspace_(&workspace), textures_(&textures) {}
+
+  void draw();
+  void draw_tools() const;
+
+  [[nodiscard]] bool has_keyboard() const { return has_keyboard_; }
+  void set_keyboard(bool given);
+  /// Passes a key to the game; but Escape takes the keyboard back.
+  void send(const Keystroke& key);
+
+ private:
+  void draw_view(float height);
+  void draw_outputs() const;
+  void follow_mouse(Vec2 pixel);
+
+  Workspace* workspace_;
+  Textures* textures_;
+  bool has_keyboard_ = false;
+  PixelSize view_;
+  Vec2 pointer_;
+};
+
+}  // namespace toco::editor

@@ -1,0 +1,68 @@
+#include "graph-editor/ui/new_project.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "examples/embedded.h"
+#include "vm/error.h"
+#include "vm/text_file.h"
+
+namespace toco::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view starter = "starter";
+
+std::string first_sentence(std::string_view source) {
+  if (!source.starts_with("# ")) return {};
+  return std::string(source.substr(2, std::min(source.find(". "), source.find('\n')) - 2));
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(fs::symlink_status(path, ignored));
+}
+
+}  // namespace
+
+std::vector<Example> examples() {
+  std::vector<Example> all;
+  for (const auto& [key, source] : embedded_examples()) {
+    if (key != starter) all.push_back({std::string(key), first_sentence(source), source});
+  }
+  return all;
+}
+
+std::string_view starter_source() {
+  const std::vector<EmbeddedModule> all = embedded_examples();
+  return std::ranges::find(all, starter, &EmbeddedModule::key)->source;
+}
+
+fs::path program_path(const fs::path& name) {
+  return name.extension() == ".toco" ? name : fs::path(name) += ".toco";
+}
+
+bool is_free(const fs::path& name) {
+  return !is_there(program_path(name)) && !is_there(program_path(name).replace_extension(".tocodb"));
+}
+
+fs::path create_program(const fs::path& name, std::string_view source) {
+  if (name.filename().empty() || name.filename() == "." || name.filename() == "..") {
+    throw Error("the new program needs a name");
+  }
+  if (name.extension() == ".tocodb") throw Error("a new program is a text file, so its name ends in .toco");
+  fs::path file = program_path(name);
+  if (!is_free(name)) {
+    const fs::path taken = is_there(file) ? file : fs::path(file).replace_extension(".tocodb");
+    throw Error(fmt::format("'{}' is already there; choose another name", taken.string()));
+  }
+  if (std::error_code fault; file.has_parent_path() && (fs::create_directories(file.parent_path(), fault), fault)) {
+    throw Error(fmt::format("cannot make the folder '{}': {}", file.parent_path().string(), fault.message()));
+  }
+  replace_file(file, source);
+  return file;
+}
+
+}  // namespace toco::editor
