@@ -74,14 +74,36 @@ bool identical_arrays(const Array* a, const Array* b) {
   return true;
 }
 
+/// The field or case of `to` that `field` of `from` is: the one of its name, or else a renamed one. That is
+/// where the types differ in nothing but this one name, and for a case not in its place either.
+const Field* counterpart(const Type& from, const Field& field, const Type& to) {
+  if (const Field* same = to.find(field.name)) return same;
+  const auto alike = [](const Field& a, const Field& b) {
+    return a.type == nullptr || b.type == nullptr ? a.type == b.type : same_type(*a.type, *b.type);
+  };
+  const auto stays = [&](const Field& other) {
+    const Field* same = to.find(other.name);
+    return &other == &field || (same != nullptr && alike(other, *same));
+  };
+  if (from.fields.size() != to.fields.size() || !std::ranges::all_of(from.fields, stays)) return nullptr;
+  const auto renamed =
+      std::ranges::find_if(to.fields, [&](const Field& other) { return from.find(other.name) == nullptr; });
+  const bool in_place =
+      to.kind != TypeKind::Enum || renamed - to.fields.begin() == &field - from.fields.data();
+  return in_place && alike(field, *renamed) ? &*renamed : nullptr;
+}
+
 void list_at(const Type& from, const Type& to, const std::string& path, StateChanges& changes);
 
 void list_fields(const Type& from, const Type& to, const std::string& path, StateChanges& changes) {
   const bool is_enum = to.kind == TypeKind::Enum;
   for (const Field& field : to.fields) {
     const std::string part = path + "." + field.name;
-    const Field* old = from.find(field.name);
-    if (old != nullptr && old->type != nullptr && field.type != nullptr) {
+    const Field* old = counterpart(to, field, from);
+    if (old != nullptr && old->name != field.name) {
+      changes.push_back(
+          {Kind::Converted, part, fmt::format("`{}` goes on from `{}.{}`", part, path, old->name)});
+    } else if (old != nullptr && old->type != nullptr && field.type != nullptr) {
       list_at(*old->type, *field.type, part, changes);
     } else if (old == nullptr ? !is_enum : field.type != nullptr) {
       changes.push_back({Kind::Added, part, fmt::format("`{}` is new", part)});
@@ -89,7 +111,7 @@ void list_fields(const Type& from, const Type& to, const std::string& path, Stat
   }
   for (const Field& old : from.fields) {
     const std::string part = path + "." + old.name;
-    const Field* field = to.find(old.name);
+    const Field* field = counterpart(from, old, to);
     if (field == nullptr && is_enum) {
       changes.push_back({Kind::Reset, path,
                          fmt::format("`{}` is reset if it was `{}`, a case that is gone", path, old.name)});
@@ -179,10 +201,10 @@ void convert_into(const Type& from, const Word* leaves, const Type& to, const Fa
     *out = to_word(convert_array(*from.item, as_array(*leaves), *to.item, fallback, heap));
   } else if (to.kind == TypeKind::Record) {
     for (const Field& field : to.fields)
-      convert_field(from.find(field.name), leaves, field, fallback, heap, out);
+      convert_field(counterpart(to, field, from), leaves, field, fallback, heap, out);
   } else if (to.kind == TypeKind::Enum) {
     const Field& old = from.fields.at(*leaves);
-    const Field* field = to.find(old.name);
+    const Field* field = counterpart(from, old, to);
     if (field == nullptr) return fall_back(to, fallback.leaves, out);
     *out = static_cast<Word>(field - to.fields.data());
     convert_field(&old, leaves, *field, fallback, heap, out);
