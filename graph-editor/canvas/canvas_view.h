@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
+#include "graph-editor/canvas/hit.h"
+#include "graph-editor/paint/paint_scene.h"
 #include "graph-editor/ui/workspace.h"
 
 namespace toco::editor {
@@ -20,8 +23,16 @@ class CanvasView {
   /// Draws a socket's editor as an ImGui item of that width, for the inspector.
   void draw_socket_editor(const Box& box, const Socket& socket, float width);
 
+  /// These hold from `draw` to the end of the frame.
+  [[nodiscard]] const Camera& camera() const;
+  [[nodiscard]] const canvas::Hit& hovered() const;
+  /// Has `paint` called in each frame, over the scene and under the minimap, clipped to the canvas.
+  void add_overlay(std::function<void(ImDrawList&, const Camera&)> paint);
+  /// Has `items` called at the end of the context menu of a card, or of a socket if that is not null.
+  void add_menu_items(std::function<void(const Box&, const Socket*)> items);
+
  private:
-  struct Parts;
+  class Parts;
   std::unique_ptr<Parts> parts_;
 };
 

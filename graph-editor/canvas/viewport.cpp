@@ -5,7 +5,7 @@
 
 #include "graph-editor/ui/theme.h"
 
-namespace toco::editor {
+namespace toco::editor::canvas {
 namespace {
 
 constexpr float least_magnification = 0.005F;
@@ -76,6 +76,11 @@ void Viewport::show(const Rect& area) {
             from.magnification});
 }
 
+void Viewport::arrive() {
+  take(goal_.value_or(now_));
+  goal_.reset();
+}
+
 Spot Viewport::extent(float magnification) const {
   const Spot pixels{std::max(camera_.view_max.x - camera_.view_min.x, 1.0F),
                     std::max(camera_.view_max.y - camera_.view_min.y, 1.0F)};
@@ -103,7 +108,7 @@ Viewport::Pose Viewport::opening(const Scene& scene) const {
 void Viewport::glide_to(Pose goal) {
   start_ = now_;
   goal_ = goal;
-  start_time_ = ImGui::GetTime();
+  start_time_ = ImGui::GetTime() - glide_seconds / 10;
   untouched_ = false;
 }
 
@@ -115,4 +120,4 @@ void Viewport::take(Pose pose) {
   camera_.origin = Spot{std::round(corner.x), std::round(corner.y)} * (1 / camera_.zoom);
 }
 
-}  // namespace toco::editor
+}  // namespace toco::editor::canvas

@@ -5,7 +5,7 @@
 
 #include "graph-editor/paint/paint_scene.h"
 
-namespace toco::editor {
+namespace toco::editor::canvas {
 
 /// The camera, which it remembers for each canvas. Its magnifications leave out the display's scale.
 class Viewport {
@@ -26,6 +26,8 @@ class Viewport {
   /// These glide. `show` goes no further than it must to make `area` readable.
   void fit(const Rect& area);
   void show(const Rect& area);
+  /// Ends a glide at its goal.
+  void arrive();
 
  private:
   struct Pose {
@@ -49,4 +51,4 @@ class Viewport {
   std::map<CanvasRef, Pose> remembered_;
 };
 
-}  // namespace toco::editor
+}  // namespace toco::editor::canvas
