@@ -17,7 +17,8 @@ namespace {
 
 using theme::px;
 
-constexpr std::array menus{"File", "Edit", "Node", "View", "Game", "Debug", "Help"};
+constexpr std::array menus{"File", "Edit",  "Select", "Node",  "Socket", "Arrange",
+                           "View", "Mouse", "Game",   "Debug", "Help"};
 
 bool can_run(const Action& action) { return action.run && (!action.enabled || action.enabled()); }
 
@@ -76,7 +77,8 @@ const Action* action_for(const Actions& actions, const Keystroke& key, bool game
   const bool typing = ImGui::GetInputTextState(ImGui::GetActiveID()) != nullptr && ImGui::GetActiveID() != 0;
   for (const Action& action : actions) {
     if (typing && !action.while_typing) continue;
-    if (std::ranges::none_of(action.keys, [&](const std::string& chord) { return key.presses(chord); })) continue;
+    if (std::ranges::none_of(action.keys, [&](const std::string& chord) { return key.presses(chord); }))
+      continue;
     if (!can_run(action)) continue;
     if (typing) ImGui::ClearActiveID();
     if (io.KeysDown[key.scancode]) io.KeysDownDuration[key.scancode] = FLT_MIN;
@@ -90,9 +92,12 @@ const Action* action_for(const Actions& actions, const Keystroke& key, bool game
 const Action* draw_menus(const Actions& actions) {
   const Action* chosen = nullptr;
   for (const char* menu : menus) {
-    if (std::ranges::none_of(actions, [&](const Action& action) { return action.menu == menu && action.run; })) continue;
+    if (std::ranges::none_of(actions,
+                             [&](const Action& action) { return action.menu == menu && action.run; }))
+      continue;
     const ImVec2 at = ImGui::GetCursorScreenPos();
-    landmark(fmt::format("menu/{}", menu), at, {at.x + widgets::text_width(menu), at.y + ImGui::GetFrameHeight()});
+    landmark(fmt::format("menu/{}", menu), at,
+             {at.x + widgets::text_width(menu), at.y + ImGui::GetFrameHeight()});
     if (!ImGui::BeginMenu(menu)) continue;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(14), px(6)});
     chosen = draw_menu(actions, menu);
@@ -163,7 +168,8 @@ void KeySheet::draw(const Actions& actions) {
   const std::size_t rows = (lines.size() + columns - 1) / columns;
   ImGui::Columns(static_cast<int>(columns), nullptr, false);
   for (std::size_t i = 0, in_column = 0; i < lines.size(); ++i, ++in_column) {
-    if (in_column + (lines[i] == nullptr ? 1 : 0) >= rows && ImGui::GetColumnIndex() + 1 < ImGui::GetColumnsCount()) {
+    if (in_column + (lines[i] == nullptr ? 1 : 0) >= rows &&
+        ImGui::GetColumnIndex() + 1 < ImGui::GetColumnsCount()) {
       ImGui::NextColumn();
       in_column = 0;
     }
@@ -172,14 +178,16 @@ void KeySheet::draw(const Actions& actions) {
       widgets::row("keys/menu/" + menu, "", false).add_text(menu, theme::accent, Face::Bold);
       continue;
     }
-    widgets::Row row = widgets::row("keys/" + lines[i]->title, fmt::format("{}", fmt::join(lines[i]->keys, ", ")), false);
+    widgets::Row row =
+        widgets::row("keys/" + lines[i]->title, fmt::format("{}", fmt::join(lines[i]->keys, ", ")), false);
     widgets::tooltip(fmt::format("{}: {}", lines[i]->title, fmt::join(lines[i]->keys, ", ")));
     add_keys(row, lines[i]->keys, lines[i]->keys.size());
     row.add_text(lines[i]->title, theme::text);
   }
   ImGui::Columns();
   ImGui::Spacing();
-  if (widgets::pressed(ImGuiKey_Escape) || (!opened && ImGui::IsKeyPressed(SDL_SCANCODE_F1))) ImGui::CloseCurrentPopup();
+  if (widgets::pressed(ImGuiKey_Escape) || (!opened && ImGui::IsKeyPressed(SDL_SCANCODE_F1)))
+    ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }
 
