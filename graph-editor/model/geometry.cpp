@@ -18,6 +18,7 @@ constexpr float widest_label = 140;
 constexpr float widest_editor = 240;
 constexpr float widest_formula = 330;
 constexpr float narrowest_number = 40;
+constexpr float frame_subtitle = 90;
 constexpr float thumbnail = 72;
 constexpr float label_gap = 10;
 constexpr float rule = 7;
@@ -53,7 +54,7 @@ class Measurer {
   void run() {
     if (box_.kind == CardKind::Reroute) return reroute();
     box_.title = elide(on_one_line(box_.title), widest_title, Face::Bold, measure_);
-    box_.subtitle = elide(box_.subtitle, widest_label, Face::Regular, measure_);
+    box_.subtitle = elide(box_.subtitle, box_.kind == CardKind::Frame ? frame_subtitle : widest_label, Face::Regular, measure_);
     for (Socket& socket : box_.sockets) choose_text(socket);
     for (std::string& note : box_.notes) note = elide(note, widest_editor, Face::Code, measure_);
     for (Plug& plug : box_.plugs) plug.detail = elide(plug.detail, widest_label, Face::Regular, measure_);
@@ -348,7 +349,7 @@ void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_
                                                       contents.max.y - plate.size().y));
   for (Plug& parameter : std::span(frame.plugs).subspan(1)) move_plug(parameter, {0, plate_top - plate.min.y});
   Spot end = contents.max + Spot{frame_padding, frame_padding};
-  const float narrowest = frame.captions.back().at.x + (frame.subtitle.empty() ? 0 : 64) + margin;
+  const float narrowest = frame.captions.back().at.x + (frame.subtitle.empty() ? 0 : frame_subtitle) + margin;
   end.x = std::max(end.x, narrowest);
   for (Socket& result : frame.sockets) {
     const float width = std::max(result.label_box.max.x, result.box.max.x) + margin - result.pin.x;

@@ -13,7 +13,7 @@ namespace {
 constexpr float aspect = 1.7F;
 constexpr float widest_unfolded = 5000;
 constexpr float usual_width = 260;
-constexpr std::size_t fewest_to_split = 48;
+constexpr std::size_t smallest_piece = 16;
 constexpr float band_gap = 120;
 constexpr float infinity = std::numeric_limits<float>::infinity();
 
@@ -22,30 +22,44 @@ struct Part {
   Diagram diagram;
 };
 
-std::vector<Part> connected_parts(const Diagram& diagram) {
-  std::vector<std::size_t> leader(diagram.sizes.size());
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto find = [&](std::size_t node) {
-    while (leader[node] != node) node = leader[node] = leader[leader[node]];
-    return node;
-  };
-  for (const Edge& edge : diagram.edges) {
-    const std::size_t from = find(edge.from);
-    const std::size_t to = find(edge.to);
-    leader[std::max(from, to)] = std::min(from, to);
+/// Disjoint sets of rectangles. Each is led by its first.
+class Groups {
+ public:
+  explicit Groups(std::size_t count) : leaders_(count), sizes_(count, 1) {
+    std::iota(leaders_.begin(), leaders_.end(), 0);
   }
+
+  std::size_t find(std::size_t node) {
+    while (leaders_[node] != node) node = leaders_[node] = leaders_[leaders_[node]];
+    return node;
+  }
+  std::size_t size(std::size_t node) { return sizes_[find(node)]; }
+
+  void join(const Edge& edge) {
+    const auto [first, second] = std::minmax({find(edge.from), find(edge.to)});
+    if (first != second) sizes_[first] += sizes_[second];
+    leaders_[second] = first;
+  }
+
+ private:
+  std::vector<std::size_t> leaders_;
+  std::vector<std::size_t> sizes_;
+};
+
+std::vector<Part> split(const Diagram& diagram, Groups& groups) {
   std::vector<Part> parts;
-  std::vector<std::size_t> part_of(leader.size());
-  std::vector<std::size_t> local(leader.size());
-  for (std::size_t node = 0; node < leader.size(); ++node) {
-    part_of[node] = find(node) == node ? parts.size() : part_of[find(node)];
-    if (find(node) == node) parts.emplace_back();
+  std::vector<std::size_t> part_of(diagram.sizes.size());
+  std::vector<std::size_t> local(diagram.sizes.size());
+  for (std::size_t node = 0; node < diagram.sizes.size(); ++node) {
+    part_of[node] = groups.find(node) == node ? parts.size() : part_of[groups.find(node)];
+    if (groups.find(node) == node) parts.emplace_back();
     Part& part = parts[part_of[node]];
     local[node] = part.members.size();
     part.members.push_back(node);
     part.diagram.sizes.push_back(diagram.sizes[node]);
   }
   for (Edge edge : diagram.edges) {
+    if (part_of[edge.from] != part_of[edge.to]) continue;
     Part& part = parts[part_of[edge.from]];
     edge.from = local[edge.from];
     edge.to = local[edge.to];
@@ -101,23 +115,56 @@ Cluster fold(const Part& part, const std::vector<Spot>& corners) {
   return whole;
 }
 
-/// A large part that only undrawn edges hold together is laid out again in pieces, up to `splits` times over.
-void lay_out(Part part, int splits, std::vector<Cluster>& all) {
-  Diagram& diagram = part.diagram;
-  if (part.members.size() == 1) return all.push_back({part.members, {{}}, diagram.sizes[0]});
-  const std::vector<Spot> corners = layered_corners(diagram);
-  std::erase_if(diagram.edges, [&](const Edge& edge) {
-    const Spot from = corners[edge.from] + Spot{diagram.sizes[edge.from].x, edge.from_y};
-    return !is_within(corners[edge.to] + Spot{0, edge.to_y} - from, edge.reach);
-  });
-  std::vector<Part> pieces = connected_parts(diagram);
-  if (splits == 0 || pieces.size() == 1 || part.members.size() < fewest_to_split) {
-    return all.push_back(fold(part, corners));
+/// The pieces that drawn edges hold together. A small one stays with the nearest that it is tied to.
+std::vector<Part> pieces_of(const Diagram& diagram, const std::vector<Spot>& corners) {
+  Groups groups(diagram.sizes.size());
+  std::vector<std::pair<float, const Edge*>> undrawn;
+  for (const Edge& edge : diagram.edges) {
+    const Spot span = corners[edge.to] + Spot{-diagram.sizes[edge.from].x, edge.to_y - edge.from_y} - corners[edge.from];
+    if (is_within(span, edge.reach)) {
+      groups.join(edge);
+    } else {
+      undrawn.emplace_back(std::abs(span.x) + std::abs(span.y), &edge);
+    }
   }
+  std::ranges::sort(undrawn);
+  for (const auto& [length, edge] : undrawn) {
+    if (std::min(groups.size(edge->from), groups.size(edge->to)) < smallest_piece) groups.join(*edge);
+  }
+  return split(diagram, groups);
+}
+
+/// A part that only undrawn edges hold together is laid out again in pieces, up to `splits` times over.
+void lay_out(Part part, int splits, std::vector<Cluster>& all) {
+  if (part.members.size() == 1) return all.push_back({part.members, {{}}, part.diagram.sizes[0]});
+  const std::vector<Spot> corners = layered_corners(part.diagram);
+  std::vector<Part> pieces = pieces_of(part.diagram, corners);
+  if (splits == 0 || pieces.size() == 1) return all.push_back(fold(part, corners));
   for (Part& piece : pieces) {
     for (std::size_t& member : piece.members) member = part.members[member];
     lay_out(std::move(piece), splits - 1, all);
   }
+}
+
+/// Each goes as high as it can, and then as far left.
+Cluster pack_within(const std::vector<Cluster>& clusters, float gap, float width) {
+  const float step = std::ceil(std::max(20.0F, width / 128));
+  std::vector<float> skyline(static_cast<std::size_t>(width / step) + 2);
+  Cluster whole;
+  for (const Cluster& one : clusters) {
+    const auto span = static_cast<std::ptrdiff_t>(std::ceil((one.size.x + gap) / step));
+    auto best = skyline.begin();
+    float best_top = infinity;
+    for (auto at = skyline.begin(); skyline.end() - at >= span; ++at) {
+      const float top = *std::max_element(at, at + span);
+      if (top >= best_top - gap / 2) continue;
+      best = at;
+      best_top = top;
+    }
+    append(whole, one, {static_cast<float>(best - skyline.begin()) * step, best_top});
+    std::fill_n(best, span, best_top + one.size.y + (one.members.size() > 1 ? gap : metrics::card_gap));
+  }
+  return whole;
 }
 
 }  // namespace
@@ -136,7 +183,9 @@ void append(Cluster& whole, const Cluster& part, Spot at) {
 
 std::vector<Cluster> clusters(const Diagram& diagram) {
   std::vector<Cluster> all;
-  for (Part& part : connected_parts(diagram)) lay_out(std::move(part), 2, all);
+  Groups groups(diagram.sizes.size());
+  for (const Edge& edge : diagram.edges) groups.join(edge);
+  for (Part& part : split(diagram, groups)) lay_out(std::move(part), 2, all);
   return all;
 }
 
@@ -149,23 +198,14 @@ Cluster pack(std::vector<Cluster> clusters, float gap) {
     width = std::max(width, one.size.x + gap);
   }
   width = std::max(width, std::sqrt(area * aspect));
-  const float step = std::ceil(std::max(20.0F, width / 128));
-  std::vector<float> skyline(static_cast<std::size_t>(width / step) + 2);
-  Cluster whole;
-  for (const Cluster& one : clusters) {
-    const auto span = static_cast<std::ptrdiff_t>(std::ceil((one.size.x + gap) / step));
-    auto best = skyline.begin();
-    float best_top = infinity;
-    for (auto at = skyline.begin(); skyline.end() - at >= span; ++at) {
-      const float top = *std::max_element(at, at + span);
-      if (top >= best_top - gap / 2) continue;
-      best = at;
-      best_top = top;
-    }
-    append(whole, one, {static_cast<float>(best - skyline.begin()) * step, best_top});
-    std::fill_n(best, span, best_top + one.size.y + (one.members.size() > 1 ? gap : metrics::card_gap));
+  const auto extent = [](const Cluster& whole) { return std::max(whole.size.x, whole.size.y * aspect); };
+  Cluster best = pack_within(clusters, gap, width);
+  for (const float stretch : {1.2F, 1.45F, 1.75F, 2.05F}) {
+    if (clusters.size() > 100) break;
+    Cluster wider = pack_within(clusters, gap, width * stretch);
+    if (extent(wider) < extent(best)) best = std::move(wider);
   }
-  return whole;
+  return best;
 }
 
 Cluster stack(const std::vector<Cluster>& clusters, float height) {

@@ -162,8 +162,7 @@ class SceneBuilder {
         continue;
       }
       const std::size_t plug = plug_of(scene_.boxes[from->second], source);
-      Plug& start = scene_.boxes[from->second].plugs[plug];
-      start.used = true;
+      const Plug& start = scene_.boxes[from->second].plugs[plug];
       if (socket.look.tint == Tint::Unknown && source.field == start.outlet.field) socket.look = start.look;
       scene_.links.push_back({.from_box = from->second,
                               .plug = plug,

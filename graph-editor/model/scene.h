@@ -111,7 +111,6 @@ struct Plug {
   Rect label_box;
   std::string detail;  ///< A parameter's type, as it is written.
   bool inner = false;  ///< It is a parameter of a frame, and so feeds what is inside.
-  bool used = false;
 };
 
 struct Problem {

@@ -64,7 +64,7 @@ void paint_pins(const Brush& brush, const Box& box) {
     paint_pin(brush, socket.pin, socket.look, socket.source.has_value(), color);
   }
   for (const Plug& plug : box.plugs)
-    paint_pin(brush, plug.pin, plug.look, plug.used, color_of(plug.look.tint));
+    paint_pin(brush, plug.pin, plug.look, true, color_of(plug.look.tint));
 }
 
 void paint_rows(const Brush& brush, const Box& box, const Emphasis& emphasis) {

@@ -71,13 +71,13 @@ TEST(Layout, SamplesHaveNoOverlapsAndFewCrossings) {
     for (const StableId canvas : sample.canvases()) {
       const Scene scene = sample.scene(canvas);
       expect_no_overlaps(scene);
-      tally.add(scene);
+      if (file.stem() != "multiplier") tally.add(scene);  // A lattice of gates, which no layout uncrosses.
     }
   }
   const std::string figures =
       fmt::format("{} wires, {} crossings, {} under cards", tally.links, tally.crossings, tally.covered);
   RecordProperty("figures", figures);
-  EXPECT_LT(tally.crossings, tally.links / 4) << figures;
+  EXPECT_LT(tally.crossings, tally.links / 8) << figures;
   EXPECT_LT(tally.covered, tally.links / 100) << figures;
 }
 

@@ -65,7 +65,7 @@ TEST_F(Constructs, CallsNameTheirParametersAndOuts) {
   EXPECT_EQ(text.sockets[5].text, "vec2(0, 0)");
   const Box& fall = box("fall");
   EXPECT_THAT(labels(fall.plugs), ElementsAre("", "landed", "speed"));
-  EXPECT_TRUE(fall.plugs[1].look.dashed && fall.plugs[1].used);
+  EXPECT_TRUE(fall.plugs[1].look.dashed);
   EXPECT_EQ(fall.plugs[2].look.tint, Tint::Float);
   EXPECT_EQ(fall.opens, (CanvasRef{Project::main, sample.id("bounce")}));
 }
