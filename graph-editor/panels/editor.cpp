@@ -24,6 +24,17 @@ constexpr float scale_step = 0.25F;
 /// One for a field to give up its text, and one for that to be applied.
 constexpr int frames_to_leave = 2;
 
+/// ImGui keeps a popup open when its owner stops drawing it, and it would then hold back every key.
+void close_abandoned_popups() {
+  const ImGuiContext& context = *ImGui::GetCurrentContext();
+  for (int level = 0; level < context.OpenPopupStack.Size; ++level) {
+    const ImGuiPopupData& popup = context.OpenPopupStack[level];
+    if (popup.OpenFrameCount + 1 < context.FrameCount && (popup.Window == nullptr || !popup.Window->Active)) {
+      return ImGui::ClosePopupToLevel(level, true);
+    }
+  }
+}
+
 }  // namespace
 
 Editor::Editor(Settings& settings, Textures& textures, std::optional<float> scale, std::function<void()> wake)
@@ -222,6 +233,7 @@ void Editor::draw(const std::optional<Keystroke>& key) {
     // A view that fails on every frame must not keep the user from leaving.
     may_leave_ = leaving_ != nullptr;
   }
+  close_abandoned_popups();
   toasts_.draw();
 }
 

@@ -80,6 +80,9 @@ void EventQueue::feed_motion() {
   do {
     io.MousePos = std::get<Motion>(waiting_.front()).to;
     waiting_.pop_front();
+    if (std::hypot(io.MousePos.x - pressed_at_.x, io.MousePos.y - pressed_at_.y) > io.MouseDoubleClickMaxDist) {
+      last_press_ = {};
+    }
   } while (!waiting_.empty() && std::holds_alternative<Motion>(waiting_.front()) &&
            !(any_button_down() && is_corner(start, io.MousePos, std::get<Motion>(waiting_.front()).to)));
   // A gesture may start on one frame, and show what is under it on the next.
@@ -93,6 +96,7 @@ void EventQueue::feed_button(const Button& event) {
   if (!event.down) return;
   const auto last = std::exchange(last_press_, {})[event.button];
   last_press_[event.button] = event.latest;
+  pressed_at_ = io.MousePos;
   io.MouseDoubleClickTime = last && event.earliest < *last + double_click_ms ? never : 0;
 }
 

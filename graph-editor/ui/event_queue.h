@@ -52,6 +52,7 @@ class EventQueue {
   std::deque<Event> waiting_;
   int quiet_frames_ = 0;
   std::array<std::optional<std::uint64_t>, ImGuiMouseButton_COUNT> last_press_;
+  ImVec2 pressed_at_;
 };
 
 }  // namespace toco::editor

@@ -54,7 +54,13 @@ void Desktop::launch(const std::string& file, const std::vector<std::string>& op
                      const std::string& verb) {
   std::vector<std::string> command{TOCO_BINARY, verb, file, "--print", "all"};
   command.insert(command.end(), options.begin(), options.end());
+  start(command);
+}
+
+void Desktop::start(const std::vector<std::string>& command) {
   seen_ = heard_ = 0;
+  game_.reset();
+  ASSERT_TRUE(eventually([&] { return window_.empty() || xdotool("getactivewindow").empty(); }));
   game_.emplace(sandbox, command);
   ASSERT_TRUE(
       eventually([&] { return !(window_ = xdotool("getactivewindow")).empty() || !game_->running(); }));

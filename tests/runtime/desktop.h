@@ -29,6 +29,9 @@ class Desktop : public testing::Test {
   /// Starts `toco VERB FILE --print all OPTIONS`, and waits until its window has the keyboard.
   void launch(const std::string& file, const std::vector<std::string>& options = {},
               const std::string& verb = "run");
+  /// The same for any command.
+  void start(const std::vector<std::string>& command);
+  Process& process() { return game_.value(); }
   /// Closes the window as a user would. The game must end well, with no word from the validation layer.
   void close();
 

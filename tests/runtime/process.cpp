@@ -28,7 +28,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 }  // namespace
 
 bool eventually(const std::function<bool()>& holds) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  const char* patience = std::getenv("TOCO_PATIENCE");
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(patience ? std::stoi(patience) : 120);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -11,7 +11,8 @@
 
 namespace toco {
 
-/// Asks again and again. False only after a deadline that even a heavily loaded machine meets.
+/// Asks again and again. False only after a deadline that even a heavily loaded machine meets, or after
+/// `TOCO_PATIENCE` seconds.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds);
 
 /// A temporary folder, and an environment that leads nowhere else: not to the user's display, bus or
