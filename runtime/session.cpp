@@ -22,12 +22,27 @@ std::shared_ptr<Program> destroyed_in_background(std::shared_ptr<Program> progra
 }
 
 Session::Session(Machine& machine, store::Value source, bool restored, const SessionOptions& options)
-    : machine_(&machine), sources_{{machine.program(), std::move(source)}}, jumped_(restored) {
+    : machine_(&machine),
+      rewinds_(options.history),
+      sources_{{machine.program(), std::move(source)}},
+      jumped_(restored) {
   if (options.record) {
     writer_ = std::make_unique<RecordingWriter>(
         *options.record, machine.dt(), restored ? take_from_here() : Take{.program = build().source});
   }
   if (options.history) history_ = std::make_unique<History>(machine);
+  insure();
+}
+
+void Session::use_gpu(std::shared_ptr<Gpu> gpu, bool forced) {
+  machine_->use_gpu(std::move(gpu), forced);
+  insure();
+}
+
+void Session::insure() {
+  constexpr std::size_t budget = std::size_t{16} << 20;
+  if (history_ == nullptr && machine_->gpu() != nullptr && !machine_->gpu_is_forced())
+    history_ = std::make_unique<History>(*machine_, budget, History::Purpose::Recovery);
 }
 
 std::optional<BranchId> Session::parent_of(BranchId branch) const {

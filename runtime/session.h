@@ -43,7 +43,7 @@ class Session {
 
   [[nodiscard]] Machine& machine() const { return *machine_; }
   /// Null if it is off.
-  [[nodiscard]] const History* history() const { return history_.get(); }
+  [[nodiscard]] const History* history() const { return rewinds_ ? history_.get() : nullptr; }
   /// The branch that this one left, if it has a past.
   [[nodiscard]] std::optional<BranchId> parent_of(BranchId branch) const;
   /// The program that the machine has now.
@@ -52,6 +52,10 @@ class Session {
   /// Runs a new tick. Before the end of a branch that starts a new one.
   /// @throws what `Machine::step` does. With history, the machine is then as it was before.
   void step(const Feed& feed);
+
+  /// As `Machine::use_gpu`. Unless the GPU is forced, the run then outlives its failure, even with history
+  /// off.
+  void use_gpu(std::shared_ptr<Gpu> gpu, bool forced = false);
 
   /// Goes on with another program, as `Machine::change_program` does.
   StateChanges change_program(const Build& build);
@@ -90,13 +94,15 @@ class Session {
   [[nodiscard]] Place place() const;
   [[nodiscard]] Take take_from_here() const;
   void remember(const Build& build);
+  void insure();
   void leave();
   void restarted();
   void resume();
   void note_fork();
 
   Machine* machine_;
-  std::unique_ptr<History> history_;
+  bool rewinds_;
+  std::unique_ptr<History> history_;  ///< Unless `rewinds_`, it serves only to outlive the GPU.
   std::unique_ptr<RecordingWriter> writer_;
   InputRecorder recorder_;
   std::vector<Source> sources_;

@@ -49,8 +49,14 @@ struct alignas(64) Array {
   std::int64_t capacity;  ///< Items that each column has room for; a multiple of 8.
   const Layout* layout;
   Heap* heap;
-  std::size_t block_bytes;  ///< What the heap gave, header included.
-  Watch* watch = nullptr;   ///< Set while history wants to know of changes; see watch.h.
+  Watch* watch = nullptr;       ///< Set while history wants to know of changes; see watch.h.
+  std::uint32_t resident = 0;   ///< Not 0 while a device has its items; see residence.h.
+  bool only_on_device = false;  ///< Its own columns are out of date.
+
+  /// The size of all its columns, with their spare room.
+  [[nodiscard]] std::size_t data_bytes() const { return layout->item_bytes * capacity; }
+  /// What the heap gave, header included.
+  [[nodiscard]] std::size_t block_bytes() const;
 
   [[nodiscard]] std::byte* column(std::size_t index) {
     return reinterpret_cast<std::byte*>(this + 1) + layout->offsets[index] * capacity;

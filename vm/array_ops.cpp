@@ -17,6 +17,7 @@ void set_length(Array& array, std::int64_t length) {
 
 /// Copies `count` items into room that holds no references yet, without counting those that it copies.
 void copy_bits(Array& to, std::size_t at, const Array& from, std::size_t first, std::size_t count) {
+  to_host(&from);
   const std::vector<Scalar>& columns = from.layout->columns;
   for (std::size_t c = 0; c < columns.size(); ++c) {
     const std::size_t size = size_of(columns[c]);
@@ -110,7 +111,7 @@ Array* reserve(Array* array, std::int64_t capacity) {
 
 Array* shrink(Array* array) {
   constexpr std::size_t harmless = 256;
-  if (array == nullptr || array->references > 1 || array->block_bytes <= harmless) return array;
+  if (array == nullptr || array->references > 1 || array->block_bytes() <= harmless) return array;
   return array->length >= array->capacity / 4 ? array : relocate(array, 0);
 }
 
@@ -147,6 +148,8 @@ Array* flatten(const Array* arrays) {
 bool equal(const Array* a, const Array* b) {
   if (used_sizes(a) != used_sizes(b)) return false;
   if (length_of(a) == 0) return true;
+  to_host(a);
+  to_host(b);
   for (std::size_t c = 0; c < a->layout->columns.size(); ++c) {
     if (!equal_columns(*a, *b, c)) return false;
   }

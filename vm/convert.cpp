@@ -8,6 +8,8 @@
 #include <set>
 #include <utility>
 
+#include "vm/residence.h"
+
 namespace toco {
 namespace {
 
@@ -64,6 +66,8 @@ bool identical_arrays(const Array* a, const Array* b) {
   if (a == b) return true;
   if (used_sizes(a) != used_sizes(b)) return false;
   if (length_of(a) == 0) return true;
+  to_host(a);
+  to_host(b);
   const std::vector<Scalar>& columns = a->layout->columns;
   for (std::size_t c = 0; c < columns.size(); ++c) {
     const bool same = columns[c] == Scalar::Ref
@@ -169,6 +173,8 @@ Array* convert_array(const Type& from, Array* old, const Type& to, const Fallbac
   if (old == nullptr || same_type(from, to)) return retain(old);
   OwnedArray array(heap.allocate(heap.layout(to.leaves), old->extent));
   const Array* model = fallback.leaves != nullptr ? as_array(fallback.leaves[0]) : nullptr;
+  to_host(old);
+  to_host(model);
   std::vector<Word> item(from.leaves.size());
   std::vector<Word> model_item(to.leaves.size());
   std::vector<Word> made(to.leaves.size());

@@ -23,6 +23,12 @@ class Cancelled : public Error {
   using Error::Error;
 };
 
+/// The GPU could not do what was asked.
+class DeviceFailure : public Error {
+ public:
+  using Error::Error;
+};
+
 /// An error whose `what()` is a whole diagnostic, starting with its place (`file:line: error[code]: `), and
 /// is printed as it stands.
 class PlacedError : public Error {

@@ -12,15 +12,15 @@
 namespace toco {
 
 /// The device is lost, and all that was on it.
-class DeviceLost : public Error {
+class DeviceLost : public DeviceFailure {
  public:
-  using Error::Error;
+  using DeviceFailure::DeviceFailure;
 };
 
 /// The device has no room for a buffer. All else on it is whole.
-class DeviceFull : public Error {
+class DeviceFull : public DeviceFailure {
  public:
-  using Error::Error;
+  using DeviceFailure::DeviceFailure;
 };
 
 struct GpuFeatures {
@@ -41,6 +41,9 @@ struct GpuCounts {
   std::uint64_t submissions = 0;
   std::uint64_t bytes_uploaded = 0;  ///< Without the uniforms.
   std::uint64_t bytes_downloaded = 0;
+  std::uint64_t barriers = 0;          ///< Between commands, where one uses what another wrote.
+  std::uint64_t busy_nanoseconds = 0;  ///< What the finished submissions took, if the device has a clock.
+  std::uint64_t bytes_reserved = 0;    ///< The device memory that it holds now, in use or not.
 };
 
 /// Work takes effect in the order of the calls; the barriers follow from what each binding reads and writes.
@@ -85,6 +88,8 @@ class Gpu {
 
   /// Sends what is waiting, if anything, without waiting for it. A machine does so at the end of each tick.
   virtual void submit() = 0;
+  /// Sends what is waiting, and waits for all work.
+  virtual void finish() = 0;
 };
 
 }  // namespace toco

@@ -8,6 +8,7 @@
 
 #include "vm/blocks.h"
 #include "vm/error.h"
+#include "vm/residence.h"
 #include "vm/watch.h"
 
 namespace toco {
@@ -70,6 +71,7 @@ struct Heap::Pools {
   std::size_t live = 0;
   Blocks blocks;
   Watches watches;
+  Residents residents;
   std::map<std::vector<Scalar>, Layout> layouts;
   std::array<const Layout*, 9> single_columns{};
 };
@@ -108,7 +110,7 @@ Array* Heap::allocate(const Layout* layout, Extent extent, std::int64_t capacity
     refuse_bytes(static_cast<double>(layout->item_bytes) * static_cast<double>(capacity), pools.live,
                  pools.limit);
   }
-  auto* array = new (pools.blocks.take(bytes)) Array{1, length, extent, capacity, layout, this, bytes};
+  auto* array = new (pools.blocks.take(bytes)) Array{1, length, extent, capacity, layout, this};
   pools.live += bytes;
   if (layout->has_refs) {
     for (std::size_t c = 0; c < layout->columns.size(); ++c) {
@@ -127,6 +129,8 @@ Array* Heap::text(std::string_view bytes) {
 
 Watches& Heap::watches() { return pools_->watches; }
 
+Residents& Heap::residents() { return pools_->residents; }
+
 void Heap::clear() {
   auto fresh = std::make_unique<Pools>(pools_->limit);
   fresh->layouts.swap(pools_->layouts);
@@ -137,6 +141,8 @@ std::size_t Heap::live_bytes() const { return pools_->live; }
 
 std::size_t Heap::system_allocations() const { return pools_->blocks.system_allocations(); }
 
+std::size_t Array::block_bytes() const { return Blocks::round_up(sizeof(Array) + data_bytes()); }
+
 void destroy(Array* array) {
   const Layout& layout = *array->layout;
   if (layout.has_refs) {
@@ -146,8 +152,11 @@ void destroy(Array* array) {
     }
   }
   Heap::Pools& pools = *array->heap->pools_;
-  pools.live -= array->block_bytes;
-  pools.blocks.give_back(array, array->block_bytes);
+  if (array->resident != 0) [[unlikely]]
+    pools.residents.remove(*array);
+  const std::size_t bytes = array->block_bytes();
+  pools.live -= bytes;
+  pools.blocks.give_back(array, bytes);
 }
 
 }  // namespace toco

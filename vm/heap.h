@@ -9,6 +9,7 @@
 
 namespace toco {
 
+class Residents;
 class Watches;
 
 constexpr std::size_t default_memory_limit = std::size_t{4} << 30;
@@ -35,6 +36,8 @@ class Heap {
 
   /// The arrays that history watches.
   Watches& watches();
+  /// The arrays that a device has. That device must outlive them.
+  Residents& residents();
 
   /// Frees every array, whatever its count. Layouts stay.
   void clear();

@@ -7,6 +7,7 @@
 #include <limits>
 #include <list>
 
+#include "vm/gpu.h"
 #include "vm/input_log.h"
 #include "vm/keyframe.h"
 #include "vm/watch.h"
@@ -23,6 +24,10 @@ constexpr Clock::duration least_work = std::chrono::milliseconds(2);
 /// Replaying should take no longer than this, unless keyframes would then slow the run by over a tenth.
 constexpr Clock::duration most_work = std::chrono::milliseconds(250);
 constexpr int least_work_per_keyframe = 12;
+
+/// The same for a history that nobody rewinds. Only a failed GPU makes it replay, and only once.
+constexpr int work_per_recovery_keyframe = 100;
+constexpr Clock::duration least_recovery_work = std::chrono::seconds(5);
 
 /// The log is forgotten from keyframe to keyframe, so there is one for each such part of the budget.
 constexpr std::size_t log_parts = 8;
@@ -71,14 +76,35 @@ class Muted {
   Machine& machine_;
 };
 
+/// Sets a flag while it lives.
+class Flag {
+ public:
+  explicit Flag(bool& flag) : flag_(flag) { flag_ = true; }
+  ~Flag() { flag_ = false; }
+  Flag(const Flag&) = delete;
+  Flag& operator=(const Flag&) = delete;
+
+ private:
+  bool& flag_;
+};
+
 }  // namespace
 
 class History::Timeline {
  public:
-  Timeline(Machine& machine, std::size_t budget) : machine_(machine), budget_(budget), memory_(budget / 4) {
+  Timeline(Machine& machine, std::size_t budget, Purpose purpose)
+      : machine_(machine), budget_(budget), purpose_(purpose), memory_(budget / 4) {
     restart();
+    machine_.recover_ = [this](const DeviceFailure& failure) {
+      // Half way into a replayed tick, it is for `replay_tick` to recover.
+      if (is_replaying_) throw DeviceFailure(failure);
+      recover(failure);
+    };
   }
-  ~Timeline() { machine_.heap().watches().drop_all(); }
+  ~Timeline() {
+    machine_.recover_ = nullptr;
+    machine_.heap().watches().drop_all();
+  }
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
 
@@ -87,28 +113,32 @@ class History::Timeline {
     const std::int32_t tick = machine_.tick();
     coming_.add_inputs(machine_);
     try {
-      run_tick();
+      with_recovery([&] { run_tick(); });
     } catch (const Error&) {
+      if (purpose_ == Purpose::Recovery) throw;
       // The tick before is not run again for its outputs: whatever they asked for has been done.
       const Muted muted(machine_);
-      replay_to(tick);
+      with_retry([&] { replay_to(tick); });
       throw;
     }
     if (tick < current().end) fork(tick);
     current().log.append(coming_);
     coming_.clear();
     current().end = position_;
-    if (is_due(spacing()) || log_bytes_ > log_at_keyframe_ + budget_ / log_parts) take_keyframe();
-    if (bytes() > budget_ || current().keyframes.size() > most_keyframes) trim();
+    with_recovery([&] {
+      if (is_due(spacing()) || log_bytes_ > log_at_keyframe_ + budget_ / log_parts) take_keyframe();
+      if (bytes() > budget_ || current().keyframes.size() > most_keyframes) trim();
+    });
   }
 
-  StateChanges change_program(std::shared_ptr<Program> program) {
+  StateChanges change_program(const std::shared_ptr<Program>& program) {
     if (!on_branch_ || !machine_.is_whole()) seek(current().id, position_);
     // New fields may start from the inputs that were given so far.
     Events events;
     events.add_inputs(machine_);
     events.add_program(machine_.tick(), program);
-    StateChanges changes = machine_.change_program(std::move(program));
+    StateChanges changes;
+    with_recovery([&] { changes = machine_.change_program(program); });
     coming_.add(events, std::numeric_limits<std::int32_t>::max());
     return changes;
   }
@@ -131,26 +161,33 @@ class History::Timeline {
       branches_.splice(branches_.end(), branches_, found);
       on_branch_ = false;
     }
-    tick = std::clamp(tick, current().first(), current().end);
-    {
-      const Muted muted(machine_);
-      replay_to(std::max(tick - 1, current().first()));
-    }
-    if (position_ < tick) replay_one({});
-    trim();
+    with_retry([&] {
+      go_to(std::clamp(tick, current().first(), current().end));
+      trim();
+    });
   }
 
   bool replay_tick(const std::function<void()>& before) {
     if (!is_on_branch()) seek(current().id, position_);
     if (position_ == current().end) return false;
-    replay_one(before);
+    std::function<void()> once = before;
+    const Flag replaying(is_replaying_);
+    with_retry([&] {
+      if (!on_branch_) go_to(position_);
+      replay_one([&] {
+        if (once) once();
+        once = nullptr;
+      });
+    });
     return true;
   }
 
   void keep_keyframe() {
     if (!is_on_branch()) return;
-    take_keyframe();
-    trim();
+    with_recovery([&] {
+      take_keyframe();
+      trim();
+    });
   }
 
   Branch& current() { return branches_.back(); }
@@ -165,10 +202,61 @@ class History::Timeline {
     return on_branch_ && machine_.is_whole() && coming_.empty() && machine_.given_inputs().empty();
   }
 
+  /// Does `work`, which finds its own way from a keyframe, again on the CPU if the GPU fails in it.
+  template <class Work>
+  void with_retry(Work work) {
+    try {
+      work();
+    } catch (const DeviceFailure& failure) {
+      on_branch_ = false;
+      machine_.abandon_gpu(failure);
+      work();
+    }
+  }
+
+  /// The same for work that needs the machine as it stands.
+  template <class Work>
+  void with_recovery(Work work) {
+    try {
+      work();
+    } catch (const DeviceFailure& failure) {
+      recover(failure);
+      work();
+    }
+  }
+
+  /// Makes the machine's states, outputs and waiting inputs anew, without the GPU.
+  void recover(const DeviceFailure& failure) {
+    const Events coming = coming_;
+    Events waiting = coming_;
+    if (machine_.is_whole()) waiting.add_inputs(machine_);
+    machine_.abandon_gpu(failure);
+    on_branch_ = false;
+    go_to(position_);
+    waiting.apply(machine_);
+    coming_ = coming;
+  }
+
+  /// Only the last tick on the way computes its outputs.
+  void go_to(std::int32_t tick) {
+    {
+      const Muted muted(machine_);
+      replay_to(std::max(tick - 1, current().first()));
+    }
+    if (position_ < tick) replay_one({});
+  }
+
+  [[nodiscard]] Clock::duration gpu_time() const {
+    return std::chrono::nanoseconds(machine_.gpu() != nullptr ? machine_.gpu()->counts().busy_nanoseconds
+                                                              : 0);
+  }
+
   void run_tick() {
+    const Clock::duration gpu_start = gpu_time();
     const Clock::time_point start = Clock::now();
     machine_.step();
-    last_tick_cost_ = Clock::now() - start;
+    // A tick does not wait for the GPU, but a replay would.
+    last_tick_cost_ = std::max(Clock::now() - start, gpu_time() - gpu_start);
     work_ += last_tick_cost_;
     position_ = machine_.tick();
   }
@@ -212,6 +300,8 @@ class History::Timeline {
   }
 
   [[nodiscard]] Clock::duration spacing() const {
+    if (purpose_ == Purpose::Recovery)
+      return std::max(work_per_recovery_keyframe * keyframe_cost_, least_recovery_work);
     return std::clamp(work_per_keyframe * keyframe_cost_, least_work,
                       std::max(most_work, least_work_per_keyframe * keyframe_cost_));
   }
@@ -235,6 +325,8 @@ class History::Timeline {
     if (tick_of(*std::prev(place)) == position_) {
       work_ = {};
     } else {
+      // The ticks that are under way are no part of what the keyframe costs.
+      if (!machine_.heap().residents().empty()) machine_.gpu()->finish();
       current().keyframes.insert(place, timed_keyframe());
     }
   }
@@ -288,7 +380,9 @@ class History::Timeline {
   bool forget_oldest_ticks(bool may_take) {
     Branch& branch = current();
     if (may_take && branch.keyframes.size() == 1 && is_on_branch()) take_keyframe();
-    if (branch.keyframes.size() == 1 || branch.keyframes[1]->tick() > position_) return false;
+    // The last tick's outputs may be on the GPU alone, and then it must be possible to run that tick again.
+    const std::int32_t needed = position_ - (machine_.gpu() != nullptr ? 1 : 0);
+    if (branch.keyframes.size() == 1 || branch.keyframes[1]->tick() > needed) return false;
     branch.keyframes.erase(branch.keyframes.begin());
     branch.log.forget_before(branch.first());
     branch.charge.set(sizeof(Branch));
@@ -297,6 +391,7 @@ class History::Timeline {
 
   Machine& machine_;
   std::size_t budget_;
+  Purpose purpose_;
   KeyframeMemory memory_;
   std::size_t log_bytes_ = 0;
   std::size_t log_at_keyframe_ = 0;  ///< `log_bytes_` at the last keyframe, less what was forgotten since.
@@ -305,20 +400,21 @@ class History::Timeline {
 
   std::int32_t position_ = 0;
   bool on_branch_ = true;  ///< False while the machine is between two states of the current branch.
-  Events coming_;          ///< Those of the next tick. They enter the log when it has run.
+  bool is_replaying_ = false;
+  Events coming_;  ///< Those of the next tick. They enter the log when it has run.
 
   Clock::duration work_{};  ///< What the ticks since the last keyframe took.
   Clock::duration last_tick_cost_{};
   Clock::duration keyframe_cost_{};
 };
 
-History::History(Machine& machine, std::size_t budget)
-    : timeline_(std::make_unique<Timeline>(machine, budget)) {}
+History::History(Machine& machine, std::size_t budget, Purpose purpose)
+    : timeline_(std::make_unique<Timeline>(machine, budget, purpose)) {}
 History::~History() = default;
 
 void History::step() { timeline_->step(); }
-StateChanges History::change_program(std::shared_ptr<Program> program) {
-  return timeline_->change_program(std::move(program));
+StateChanges History::change_program(const std::shared_ptr<Program>& program) {
+  return timeline_->change_program(program);
 }
 void History::restart() { timeline_->restart(); }
 void History::seek(std::int32_t tick) { timeline_->seek(timeline_->current().id, tick); }

@@ -29,10 +29,20 @@ struct BranchInfo {
 ///
 /// Over its budget it thins out keyframes, most where they are far from the present. If that is not enough,
 /// it forgets the branches that were left longest ago, and then the oldest ticks. One keyframe always stays.
+///
+/// If the machine's GPU fails, the history replays the ticks since the last keyframe on the CPU and goes on,
+/// so that its caller notices nothing.
 class History {
  public:
+  enum class Purpose : std::uint8_t {
+    Rewinding,
+    /// Only to outlive the GPU. Keyframes are seconds apart, and a tick that fails otherwise is not undone.
+    Recovery,
+  };
+
   /// It starts where the machine stands. `machine` must outlive it, and have no other history.
-  explicit History(Machine& machine, std::size_t budget = default_history_budget);
+  explicit History(Machine& machine, std::size_t budget = default_history_budget,
+                   Purpose purpose = Purpose::Rewinding);
   ~History();
   History(const History&) = delete;
   History& operator=(const History&) = delete;
@@ -44,7 +54,7 @@ class History {
 
   /// `Machine::change_program`, as an event of the coming tick. A `seek` before that has run, or its
   /// failure, takes the change back.
-  StateChanges change_program(std::shared_ptr<Program> program);
+  StateChanges change_program(const std::shared_ptr<Program>& program);
 
   /// Starts a branch with no past, where the machine stands. Call it after restoring a snapshot.
   void restart();

@@ -80,6 +80,7 @@ std::shared_ptr<const ArrayCopy> copy_of(Array* array, KeyframeMemory& memory) {
       std::static_pointer_cast<const ArrayCopy>(array->watch != nullptr ? array->watch->copy : nullptr);
   if (last != nullptr && last->original == array) return last;
 
+  to_host(array);
   auto copy = std::make_shared<ArrayCopy>(*array, memory.total());
   if (last != nullptr) {
     std::vector<std::uint32_t> dirty = list_dirty(*array->watch);
@@ -139,7 +140,7 @@ Keyframe::Keyframe(Machine& machine, KeyframeMemory& memory)
     : program_(machine.program()), tick_(machine.tick()), dt_(machine.dt()), charge_(memory.total()) {
   machine.heap().watches().drop_unused();
   for_each_kept_slot(machine.info(), [&](const Slot& slot) {
-    const Word* leaves = machine.read(slot);
+    const Word* leaves = machine.read_in_place(slot);
     words_.push_back(leaves != nullptr ? 1 : 0);
     for (std::size_t k = 0; leaves != nullptr && k < slot.type->leaves.size(); ++k) {
       if (slot.type->leaves[k] == Scalar::Ref) {
@@ -167,6 +168,10 @@ void Keyframe::restore(Machine& machine) const {
   for (const Slot& slot : info.inputs) machine.clear(slot);
   for (const Slot& slot : info.outputs) machine.clear(slot);
   for (const Slot& slot : info.states) machine.clear(slot);
+  if (info.kernels == nullptr) {
+    // What is left is held only by watches, and the code would not notice a device's copy.
+    machine.heap().residents().drop_copies();
+  }
   machine.given_.clear();
   machine.started_ = false;
   machine.wishes_changed_ = true;

@@ -26,9 +26,15 @@ void overwrite(const Type& type, Word* flag, std::span<const Word> leaves) {
 }  // namespace
 
 Machine::Machine(std::shared_ptr<Program> program, const MachineOptions& options)
-    : heap_(options.memory_limit),
+    : gpu_(options.gpu),
+      warn_(options.warn),
+      heap_(options.memory_limit),
       workers_(options.threads),
-      frame_{.heap = &heap_, .workers = &workers_, .dt = options.dt} {
+      frame_{.heap = &heap_,
+             .workers = &workers_,
+             .dt = options.dt,
+             .gpu = gpu_.get(),
+             .gpu_forced = options.gpu_forced} {
   Loaded loaded = load(std::move(program));
   exchange(loaded);
 }
@@ -121,6 +127,11 @@ void Machine::step() {
       if (!started_) start();
     }
     program_->step(frame_);
+    if (frame_.gpu != nullptr) submit_tick();
+  } catch (const DeviceFailure& failure) {
+    whole_ = false;
+    end_if_forced(failure);
+    throw;
   } catch (const Error& error) {
     whole_ = false;
     fail(error.what());

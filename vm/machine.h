@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <set>
 #include <span>
@@ -19,6 +20,10 @@ struct MachineOptions {
   int threads = 0;  ///< 0: one for each processor.
   float dt = 1.0F / 60;
   std::size_t memory_limit = default_memory_limit;
+  std::shared_ptr<Gpu> gpu;  ///< Null: all runs on the CPU.
+  bool gpu_forced = false;   ///< Whatever can run on `gpu` must, and a failure of it is an error.
+  /// Hears, in a sentence with no full stop, that work has gone from the GPU to the CPU. May be empty.
+  std::function<void(const std::string&)> warn;
 };
 
 /// What became of a state, a held input or a part of one, when it was carried into another program.
@@ -88,7 +93,8 @@ class Machine {
   void mute(bool muted);
 
   /// Runs one tick.
-  /// @throws PlacedError, naming the node, if the program passes a limit; `Cancelled` after `cancel`.
+  /// @throws PlacedError, naming the node, if the program passes a limit; `Cancelled` after `cancel`;
+  /// `DeviceFailure`, from which a `History` recovers.
   void step();
 
   /// Makes the running or next `step` or `change_program` throw `Cancelled`, within moments even if it is in
@@ -110,11 +116,30 @@ class Machine {
   void reset();
 
   /// A slot's leaves, borrowed until the next `step`, or null if its flag is 0 (an absent output).
+  /// Its arrays are brought to the host. If the device fails at that, the machine's `History` first makes all
+  /// its values anew, so use up one result before asking for the next.
+  /// @throws DeviceFailure if there is no history; Error if the GPU is forced.
   [[nodiscard]] const Word* read(const Slot& slot) const {
+    if (gpu_ != nullptr) fetch(slot);
+    return read_in_place(slot);
+  }
+  /// The same, but the arrays stay where they are, which may be on the device alone; see residence.h.
+  [[nodiscard]] const Word* read_in_place(const Slot& slot) const {
     return memory_[slot.offset] != 0 ? &memory_[slot.offset + 1] : nullptr;
   }
 
+  /// Null if all runs on the CPU.
+  [[nodiscard]] Gpu* gpu() const { return gpu_.get(); }
+  [[nodiscard]] bool gpu_is_forced() const { return frame_.gpu_forced; }
+  /// Goes on with another device, or with none. The arrays on the old one are brought to the host first.
+  /// @throws what `read` does.
+  void use_gpu(std::shared_ptr<Gpu> gpu, bool forced = false);
+  /// Goes on without a device that has failed outside the machine, as while drawing.
+  /// @throws what `read` does.
+  void lose_gpu(const DeviceFailure& failure) const;
+
  private:
+  friend class History;
   friend class Keyframe;
 
   /// A program and its memory.
@@ -134,8 +159,19 @@ class Machine {
   void clear(const Slot& slot);
   [[noreturn]] void give_up();
   [[noreturn]] void fail(std::string_view cause);
+  void fetch(const Slot& slot) const;
+  void fit_residence(const Loaded& loaded);
+  void submit_tick();
+  [[nodiscard]] std::string describe(const DeviceFailure& failure) const;
+  void end_if_forced(const DeviceFailure& failure) const;
+  /// Forgets the device and all that only it had, so a keyframe must be restored next.
+  /// @throws Error if the GPU is forced.
+  void abandon_gpu(const DeviceFailure& failure);
 
   std::shared_ptr<Program> program_;
+  std::shared_ptr<Gpu> gpu_;
+  std::function<void(const std::string&)> warn_;
+  std::function<void(const DeviceFailure&)> recover_;  ///< Set by a `History`.
   Heap heap_;
   Workers workers_;
   std::vector<Word> memory_;
@@ -148,6 +184,7 @@ class Machine {
   bool muted_ = false;
   bool started_ = false;
   bool whole_ = true;
+  bool warned_of_room_ = false;
 };
 
 }  // namespace toco

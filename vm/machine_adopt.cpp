@@ -85,10 +85,11 @@ StateChanges Machine::change_program(std::shared_ptr<Program> program) {
   require_whole();
   CarriedRun run{tick(), dt()};
   for (const StateSlot& state : info().states) {
-    if (const Word* leaves = read(state)) run.states.push_back({state.name, state.key, state.type, leaves});
+    if (const Word* leaves = read_in_place(state))
+      run.states.push_back({state.name, state.key, state.type, leaves});
   }
   for (const InputSlot& input : info().inputs) {
-    const Word* leaves = input.event ? nullptr : read(input);
+    const Word* leaves = input.event ? nullptr : read_in_place(input);
     if (leaves != nullptr) run.held_inputs.push_back({input.name, {}, input.type, leaves});
   }
   const std::shared_ptr<Program> old_program = program_;
@@ -96,7 +97,7 @@ StateChanges Machine::change_program(std::shared_ptr<Program> program) {
   StateChanges changes = adopt(std::move(program), run);
   for (const InputSlot* old : given) {
     const InputSlot* input = find_input(old->name);
-    if (input != nullptr && read(*input) != nullptr) given_.push_back(input);
+    if (input != nullptr && read_in_place(*input) != nullptr) given_.push_back(input);
   }
   return changes;
 }
@@ -111,10 +112,12 @@ StateChanges Machine::adopt(std::shared_ptr<Program> program, const CarriedRun& 
     for (const Move& move : moves) {
       if (!move.needs_initial) carry_out(move, heap_, loaded.memory);
     }
+    fit_residence(loaded);
     if (std::ranges::any_of(moves, &Move::needs_initial)) compute_initial_values(loaded, run);
     for (const Move& move : moves) {
       if (move.needs_initial) carry_out(move, heap_, loaded.memory);
     }
+    fit_residence(loaded);
   } catch (...) {
     release_all(loaded);
     throw;
@@ -139,7 +142,8 @@ void Machine::compute_initial_values(Loaded& loaded, const CarriedRun& run) {
     *flags.emplace_back(flag) = 1;
   }
 
-  // It must run in the machine's own frame, which is where `cancel` looks.
+  // It must run in the machine's own frame, which is where `cancel` looks. It gets no device, so that
+  // restoring a snapshot cannot fail for one.
   auto swap_frame = [&, other = Frame{.memory = loaded.memory.data(),
                                       .layouts = loaded.layouts.data(),
                                       .info = &info,
@@ -150,11 +154,14 @@ void Machine::compute_initial_values(Loaded& loaded, const CarriedRun& run) {
     std::swap(frame_.info, other.info);
     std::swap(frame_.tick, other.tick);
     std::swap(frame_.dt, other.dt);
+    std::swap(frame_.gpu, other.gpu);
   };
   swap_frame();
   try {
     try {
       loaded.program->start(frame_);
+    } catch (const DeviceFailure&) {
+      throw;
     } catch (const Error& error) {
       fail(error.what());
     }

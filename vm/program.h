@@ -13,7 +13,9 @@
 
 namespace toco {
 
+class Gpu;
 class Workers;
+struct DeviceKernels;
 
 /// A value's place in a machine's memory: a flag word (0 or 1) at `offset`, and then its leaves.
 /// A slot owns its `Ref`s, and its leaves are zero while its flag is.
@@ -42,6 +44,9 @@ struct StateSlot : Slot {
   std::optional<std::vector<Word>> initial;
   int each_depth = 0;  ///< How many `each`es keep copies of it. Every one wraps its type in an array.
   std::vector<Word> copy_initial;  ///< The leaves that such a copy starts with; zero where not constant.
+  /// The leaves, in order, whose arrays the code expects to find on a device. Every other array that is
+  /// carried here from another program is brought to the host.
+  std::vector<std::size_t> device_leaves;
 };
 
 /// Where a program keeps work that is the same on every tick; laid out like a slot. It is not state.
@@ -63,6 +68,9 @@ struct ProgramInfo {
   std::vector<const Type*> text_types;       ///< The types that the code turns into text, by number.
   std::vector<std::string>
       sites;  ///< `file:line:column` and the name of each node that allocates, by number.
+
+  /// What can run on a device. If it is null the code knows nothing of devices, and meets no array on one.
+  std::shared_ptr<const DeviceKernels> kernels;
 };
 
 /// Whether the host wants the running code to give up.
@@ -83,6 +91,10 @@ struct Frame {
   float dt = 1.0F / 60;
   std::int32_t site = -1;      ///< The node that is allocating, for the message if that fails.
   Cancel cancel = Cancel::No;  ///< Any thread may use it, atomically.
+  Gpu* gpu = nullptr;          ///< Null if all runs on the CPU.
+  bool gpu_forced = false;  ///< Whatever can run on `gpu` must, gain or no, and `DeviceFull` ends the tick.
+  bool gpu_was_full =
+      false;  ///< Set by a kernel that took to the CPU for want of room, so that the user hears.
 };
 
 /// For long loops: whether to give up, which they then must.
@@ -94,7 +106,8 @@ inline bool obey_cancel(Frame& frame) {
 }
 
 /// A compiled program: the interpreter, JIT code or a built game. It holds no state of the run.
-/// Both functions throw `LimitError`, after which the states are unspecified but safe to release.
+/// Both functions throw `LimitError` and `DeviceFailure`, after which the states are unspecified but safe to
+/// release.
 class Program {
  public:
   Program() = default;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "vm/array.h"
+#include "vm/residence.h"
 
 namespace toco {
 
@@ -56,15 +57,24 @@ class Watches {
 /// Ends the watch of an array that only it and the caller hold, and tells whether that was so.
 bool claim_from_watch(Array& array);
 
-/// Whether the caller's reference is the only one, so that it may change the array as it likes.
-inline bool claim(Array& array) {
+/// Whether the caller's reference is the only one, so that it may `write_on_device`. No item moves.
+inline bool claim_for_device(Array& array) {
   return array.references == 1 || (array.watch != nullptr && claim_from_watch(array));
+}
+
+/// Whether the caller's reference is the only one, so that it may change the array's own columns as it likes.
+/// If so, the array leaves the device.
+inline bool claim(Array& array) {
+  if (!claim_for_device(array)) return false;
+  leave_device(array);
+  return true;
 }
 
 /// Whether the caller may overwrite one item while the array stays watched. If so, that is noted.
 inline bool claim_item(Array& array, std::int32_t index) {
   Watch* watch = array.watch;
   if (watch == nullptr || array.references != 2 || watch->writes_left == 0) return false;
+  leave_device(array);
   --watch->writes_left;
   watch->note_change();
   const std::size_t chunk = static_cast<std::size_t>(index) / chunk_items;

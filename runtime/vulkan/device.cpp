@@ -29,12 +29,13 @@ bool has_swapchains(VkPhysicalDevice device) {
       });
 }
 
-/// A queue family that can draw, and present to `surface` if there is one.
+/// A queue family that can draw and compute, and present to `surface` if there is one.
 std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device, VkSurfaceKHR surface) {
   if (surface != VK_NULL_HANDLE && !has_swapchains(device)) return std::nullopt;
   const auto families = list_of<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, device);
   for (std::uint32_t i = 0; i < families.size(); ++i) {
-    if ((families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT) == 0) continue;
+    constexpr VkQueueFlags needed = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
+    if ((families[i].queueFlags & needed) != needed) continue;
     if (surface == VK_NULL_HANDLE) return i;
     VkBool32 presents = VK_FALSE;
     if (vkGetPhysicalDeviceSurfaceSupportKHR(device, i, surface, &presents) == VK_SUCCESS &&
@@ -43,6 +44,13 @@ std::optional<std::uint32_t> find_queue_family(VkPhysicalDevice device, VkSurfac
     }
   }
   return std::nullopt;
+}
+
+bool has_bytes(VkPhysicalDevice device) {
+  VkPhysicalDeviceVulkan12Features later{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceFeatures2 all{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &later};
+  vkGetPhysicalDeviceFeatures2(device, &all);
+  return later.storageBuffer8BitAccess == VK_TRUE && later.shaderInt8 == VK_TRUE;
 }
 
 }  // namespace
@@ -58,6 +66,22 @@ Device::Device(const Instance& instance, VkSurfaceKHR surface) {
     }
   }
   if (physical_ == VK_NULL_HANDLE) throw_no_driver("no device can draw on this display");
+  vkGetPhysicalDeviceProperties(physical_, &properties_);
+  open(instance.version(), surface != VK_NULL_HANDLE);
+}
+
+void Device::open(std::uint32_t instance_version, bool presents) {
+  VkPhysicalDeviceFeatures offered;
+  vkGetPhysicalDeviceFeatures(physical_, &offered);
+  const bool modern = std::min(instance_version, properties_.apiVersion) >= VK_API_VERSION_1_2;
+  abilities_ = {.int64 = offered.shaderInt64 == VK_TRUE,
+                .float64 = offered.shaderFloat64 == VK_TRUE,
+                .bytes = modern && has_bytes(physical_)};
+  const VkPhysicalDeviceFeatures features{.shaderFloat64 = offered.shaderFloat64,
+                                          .shaderInt64 = offered.shaderInt64};
+  const VkPhysicalDeviceVulkan12Features bytes{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                               .storageBuffer8BitAccess = VK_TRUE,
+                                               .shaderInt8 = VK_TRUE};
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -66,10 +90,12 @@ Device::Device(const Instance& instance, VkSurfaceKHR surface) {
                                       .pQueuePriorities = &priority};
   const char* swapchains = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = abilities_.bytes ? &bytes : nullptr,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = surface != VK_NULL_HANDLE ? 1U : 0U,
-                                .ppEnabledExtensionNames = &swapchains};
+                                .enabledExtensionCount = presents ? 1U : 0U,
+                                .ppEnabledExtensionNames = &swapchains,
+                                .pEnabledFeatures = &features};
   VkDevice device = VK_NULL_HANDLE;
   check(vkCreateDevice(physical_, &info, nullptr, &device), "open the graphics device");
   device_.reset(device);
@@ -167,7 +193,7 @@ Commands::~Commands() { vkDeviceWaitIdle(device_->get()); }
 
 void Commands::wait() {
   if (!pending_) return;
-  check(vkWaitForFences(device_->get(), 1, done_.address(), VK_TRUE, UINT64_MAX), "finish drawing");
+  check(vkWaitForFences(device_->get(), 1, done_.address(), VK_TRUE, UINT64_MAX), "finish its work");
   check(vkResetFences(device_->get(), 1, done_.address()), "reset a fence");
   pending_ = false;
 }

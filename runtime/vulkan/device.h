@@ -9,7 +9,14 @@
 
 namespace toco::vulkan {
 
-/// The graphics device and its one queue. It uses no optional feature.
+/// The optional features that a device has, and so has turned on. Only kernels use them.
+struct Abilities {
+  bool int64 = false;
+  bool float64 = false;
+  bool bytes = false;  ///< 8-bit integers, also in storage buffers.
+};
+
+/// The graphics device and its one queue, which draws and computes.
 class Device {
  public:
   /// Picks the best device that can draw (into `surface`, if given): a discrete GPU, an integrated one, and
@@ -21,6 +28,10 @@ class Device {
   [[nodiscard]] VkPhysicalDevice physical() const { return physical_; }
   [[nodiscard]] VkQueue queue() const { return queue_; }
   [[nodiscard]] std::uint32_t queue_family() const { return queue_family_; }
+  [[nodiscard]] const VkPhysicalDeviceProperties& properties() const { return properties_; }
+  [[nodiscard]] const Abilities& abilities() const { return abilities_; }
+  /// Whether it runs on the CPU.
+  [[nodiscard]] bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 
   /// Whether it draws with the processor.
   [[nodiscard]] bool is_software() const;
@@ -38,8 +49,12 @@ class Device {
     void operator()(VkDevice device) const { vkDestroyDevice(device, nullptr); }
   };
 
+  void open(std::uint32_t instance_version, bool presents);
+
   VkPhysicalDevice physical_ = VK_NULL_HANDLE;
   std::uint32_t queue_family_ = 0;
+  VkPhysicalDeviceProperties properties_{};
+  Abilities abilities_;
   std::unique_ptr<VkDevice_T, Destroy> device_;
   VkQueue queue_ = VK_NULL_HANDLE;
 };

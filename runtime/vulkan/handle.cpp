@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "vm/error.h"
+#include "vm/gpu.h"
 
 namespace toco::vulkan {
 namespace {
@@ -23,7 +23,14 @@ std::string cause_of(VkResult result) {
 }  // namespace
 
 void check(VkResult result, std::string_view action) {
-  if (result < VK_SUCCESS) throw Error(fmt::format("Vulkan could not {}: {}", action, cause_of(result)));
+  if (result >= VK_SUCCESS) return;
+  const std::string message = fmt::format("Vulkan could not {}: {}", action, cause_of(result));
+  if (result == VK_ERROR_DEVICE_LOST) throw DeviceLost(message);
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY ||
+      result == VK_ERROR_TOO_MANY_OBJECTS) {
+    throw DeviceFull(message);
+  }
+  throw Error(message);
 }
 
 }  // namespace toco::vulkan

@@ -10,6 +10,7 @@
 namespace toco::vulkan {
 
 /// @throws Error that says what could not be done ("create a swapchain") and why, if `result` is a failure.
+/// It is a `DeviceLost` or a `DeviceFull` where one of those fits.
 void check(VkResult result, std::string_view action);
 
 /// Owns an object of a device or an instance, which must outlive it.

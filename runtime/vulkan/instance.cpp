@@ -49,6 +49,13 @@ Function find_function(VkInstance instance, const char* name) {
   return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance, name));
 }
 
+std::uint32_t usable_version() {
+  std::uint32_t version = VK_API_VERSION_1_0;
+  if (const auto ask = find_function<PFN_vkEnumerateInstanceVersion>(nullptr, "vkEnumerateInstanceVersion"))
+    ask(&version);
+  return std::min(version, VK_API_VERSION_1_2);
+}
+
 }  // namespace
 
 void throw_no_driver(std::string_view cause) {
@@ -61,9 +68,9 @@ void throw_no_driver(std::string_view cause) {
                   cause));
 }
 
-Instance::Instance(std::vector<const char*> extensions) {
+Instance::Instance(std::vector<const char*> extensions) : version_(usable_version()) {
   const VkApplicationInfo application{
-      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Toco", .apiVersion = VK_API_VERSION_1_0};
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "Toco", .apiVersion = version_};
   const VkDebugUtilsMessengerCreateInfoEXT messenger{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity =

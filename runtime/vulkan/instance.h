@@ -11,7 +11,7 @@ namespace toco::vulkan {
 /// @throws Error that gives `cause`, and says how to get a Vulkan driver or do without one.
 [[noreturn]] void throw_no_driver(std::string_view cause);
 
-/// The connection to the Vulkan drivers. It asks for Vulkan 1.0 only.
+/// The connection to the Vulkan drivers. It asks for Vulkan 1.2, and makes do with 1.0.
 ///
 /// With `TOCO_VALIDATE=1` in the environment it turns on Khronos's validation layer, with its synchronization
 /// checks, and prints the layer's warnings and errors to standard error.
@@ -21,12 +21,15 @@ class Instance {
   explicit Instance(std::vector<const char*> extensions = {});
 
   [[nodiscard]] VkInstance get() const { return instance_.get(); }
+  /// The latest version of Vulkan that may be used, on a device that has it.
+  [[nodiscard]] std::uint32_t version() const { return version_; }
 
  private:
   struct Destroy {
     void operator()(VkInstance instance) const { vkDestroyInstance(instance, nullptr); }
   };
 
+  std::uint32_t version_;
   std::unique_ptr<VkInstance_T, Destroy> instance_;
   Handle<VkDebugUtilsMessengerEXT, VkInstance> messenger_;
 };

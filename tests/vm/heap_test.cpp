@@ -31,7 +31,7 @@ TEST(Heap, ArraysOfAllSizesKeepTheirBytesAndHaveSlack) {
     live[at].reset(heap.allocate(heap.layout(Scalar::U8), extent_1d(length)));
     Array& array = *live[at];
     ASSERT_EQ(address(&array) % 64, 0U);
-    ASSERT_GE(array.block_bytes, sizeof(Array) + array.capacity);
+    ASSERT_GE(array.block_bytes(), sizeof(Array) + array.capacity);
     std::memset(array.column(0), static_cast<int>(at), array.capacity);
     const volatile std::byte* data = array.column(0);
     [[maybe_unused]] const std::byte before = *(data - array_slack);
@@ -102,7 +102,7 @@ TEST(Heap, ReleasesNestedArrays) {
   Array* shared = heap.text("shared");
   release(make_array<Array*>(heap, Scalar::Ref, {retain(shared), nullptr, heap.text("own")}));
   EXPECT_EQ(as_text(shared), "shared");
-  EXPECT_EQ(heap.live_bytes(), shared->block_bytes);
+  EXPECT_EQ(heap.live_bytes(), shared->block_bytes());
   const Array* fresh = heap.allocate(heap.layout(Scalar::Ref), extent_1d(3));
   EXPECT_THAT(fresh->items<Array*>(0).front(), nullptr);
   EXPECT_THAT(fresh->items<Array*>(0).back(), nullptr);
