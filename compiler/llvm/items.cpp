@@ -161,8 +161,14 @@ Value* Emitter::set_item(const Step& step) {
       locate(view_of(get(array)), values(operands.subspan(1, node.imm)));
   when(position.second, [&] {
     Value* references = load(b_.getInt64Ty(), get(array), offsetof(Array, references), Memory::Header);
+    Value* is_shared = b_.CreateICmpNE(references, b_.getInt64(1));
+    if (unit_.source.info.kernels != nullptr) {
+      // A device's copy must go before the host's changes.
+      Value* resident = load(b_.getInt32Ty(), get(array), offsetof(Array, resident), Memory::Header);
+      is_shared = b_.CreateOr(is_shared, b_.CreateIsNotNull(resident));
+    }
     when(
-        b_.CreateICmpNE(references, b_.getInt64(1)),
+        is_shared,
         [&] {
           name_site(node);
           set(array, call("toco_claim_item", b_.getPtrTy(), {get(array), position.first}));
