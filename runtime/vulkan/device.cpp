@@ -102,12 +102,6 @@ void Device::open(std::uint32_t instance_version, bool presents) {
   vkGetDeviceQueue(device, queue_family_, 0, &queue_);
 }
 
-bool Device::is_software() const {
-  VkPhysicalDeviceProperties properties;
-  vkGetPhysicalDeviceProperties(physical_, &properties);
-  return properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
-}
-
 Handle<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags required,
                                         VkMemoryPropertyFlags preferred) const {
   VkPhysicalDeviceMemoryProperties memory;
@@ -130,7 +124,7 @@ Handle<VkImageView> Device::view(VkImage image, VkFormat format, VkComponentMapp
                                    .image = image,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = format,
-.components = channels,
+                                   .components = channels,
                                    .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
   return make(get(), vkCreateImageView, vkDestroyImageView, info, "create an image view");
 }

@@ -33,15 +33,13 @@ class Device {
   /// Whether it runs on the CPU.
   [[nodiscard]] bool is_software() const { return properties_.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU; }
 
-  /// Whether it draws with the processor.
-  [[nodiscard]] bool is_software() const;
-
   /// Memory that has all of `required`, and `preferred` too if there is such.
   [[nodiscard]] Handle<VkDeviceMemory> allocate(const VkMemoryRequirements& needs,
                                                 VkMemoryPropertyFlags required,
                                                 VkMemoryPropertyFlags preferred) const;
   /// A view of a whole two-dimensional colour image.
-  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format, VkComponentMapping channels = {}) const;
+  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format,
+                                         VkComponentMapping channels = {}) const;
   [[nodiscard]] Handle<VkSemaphore> semaphore() const;
 
  private:
