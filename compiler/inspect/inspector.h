@@ -54,10 +54,16 @@ struct Reading {
   Status status = Status::None;
   const Type* type = nullptr;  ///< Null for a block with named outs.
   std::vector<Word> leaves;    ///< If it is present.
-  std::vector<std::pair<std::string, Reading>> outs;
+  struct Out;
+  std::vector<Out> outs;
   /// Keeps `type` alive. If the moment copied its machine, it also keeps the arrays, which any thread may
   /// then read, but not retain or release. If it borrowed, they last until it is cleared.
   std::shared_ptr<const void> owner;
+};
+
+struct Reading::Out {
+  std::string name;
+  Reading reading;
 };
 
 /// A `when`, an enum's case, a `get` or an event input; or the user's call that has one inside the library.

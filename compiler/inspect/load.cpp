@@ -78,7 +78,10 @@ void Moment::Run::take(const Machine& machine, Heap* heap) {
 
 void Moment::Run::load(const std::function<const Word*(const Slot&)>& read, Heap* heap) {
   std::atomic_ref(frame.cancel).store(Cancel::No);
-  if (heap == nullptr || !owner_) owner_ = std::make_shared<Owner>(inspector_);
+  if (heap == nullptr || !owner_) {
+    owner_ = std::make_shared<Owner>();
+    owner_->inspector = inspector_;
+  }
   frame.heap = heap != nullptr ? heap : &owner_->heap.emplace();
   layouts_.clear();
   for (const std::vector<Scalar>& columns : parts_.module.info.layouts)

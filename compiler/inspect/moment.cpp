@@ -48,7 +48,7 @@ Reading Moment::Run::read_in(NodeRef node, std::size_t call) {
   if (found == parts_.trace.wires.end()) return {};
   const Trace::Wire& wire = found->second;
   Reading reading{.status = Reading::Status::Absent, .type = wire.type, .owner = owner_};
-  for (const auto& [name, out] : wire.outs) reading.outs.emplace_back(name, read_in(out.first, out.second));
+  for (const auto& [name, out] : wire.outs) reading.outs.push_back({name, read_in(out.first, out.second)});
   if (evaluation_.value(wire.present) == 0) return reading;
   reading.status = Reading::Status::Present;
   reading.leaves = evaluation_.values(wire.leaves);

@@ -23,8 +23,14 @@ struct WireFact {
   bool can_be_absent = false;  ///< In any call.
   bool function = false;
   bool varies = false;  ///< Other calls give it another type.
+  struct Out;
   /// For a block with named outs, or a call of one, those that could be worked out. `type` is their record.
-  std::vector<std::pair<std::string, WireFact>> outs;
+  std::vector<Out> outs;
+};
+
+struct WireFact::Out {
+  std::string name;
+  WireFact fact;
 };
 
 struct Survey {

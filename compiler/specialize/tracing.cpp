@@ -151,7 +151,7 @@ WireFact Specializer::fact_of(const Signal& signal) {
     for (const Thunk& thunk : value.env->members) {
       const Node& out = at(*value.env, thunk.node);
       if (out.kind != NodeKind::Output || thunk.status != Thunk::Status::Done) continue;
-      const WireFact& part = fact.outs.emplace_back(out.name, fact_of(thunk.signal)).second;
+      const WireFact& part = fact.outs.emplace_back(WireFact::Out{out.name, fact_of(thunk.signal)}).fact;
       if (part.type != nullptr) fields[out.name] = part.type;
       fact.can_be_absent = fact.can_be_absent || part.can_be_absent;
     }

@@ -216,11 +216,11 @@ class Vetting {
     WireFact fact = *whole;
     for (std::size_t start = 0; start < outlet.field.size();) {
       const std::string name = outlet.field.substr(start, outlet.field.find('.', start) - start);
-      const auto out = std::ranges::find(fact.outs, name, &std::pair<std::string, WireFact>::first);
+      const auto out = std::ranges::find(fact.outs, name, &WireFact::Out::name);
       const Field* field = fact.type != nullptr ? fact.type->find(name) : nullptr;
       if (out == fact.outs.end() && field == nullptr) return std::nullopt;
       if (out != fact.outs.end()) {
-        fact = WireFact(out->second);
+        fact = WireFact(out->fact);
       } else {
         const Type* type = field->type != nullptr ? field->type : before_.types->scalar(Scalar::Bool);
         fact = {.type = type, .can_be_absent = fact.can_be_absent || fact.type->kind == TypeKind::Enum};

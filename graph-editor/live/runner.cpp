@@ -87,4 +87,6 @@ void Runner::post(std::function<void(Transport&)> action) {
   parts_->game->post([action = std::move(action)](LiveGame& game) { action(game.transport()); });
 }
 
+void Runner::post_to_game(std::function<void(LiveGame&)> job) { parts_->game->post(std::move(job)); }
+
 }  // namespace toco::editor

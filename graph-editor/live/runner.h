@@ -10,6 +10,10 @@
 
 namespace toco::editor {
 
+namespace live {
+class LiveGame;
+}
+
 struct LogLine {
   enum class Kind : std::uint8_t { Note, Output, Warning, Error };
   Kind kind = Kind::Note;
@@ -68,6 +72,7 @@ class Runner {
   /// dropped. What an action throws is logged.
   void send_input(std::function<void(InputQueue&)> event);
   void post(std::function<void(Transport&)> action);
+  void post_to_game(std::function<void(live::LiveGame&)> job);
 
   /// Pausing also cancels a tick that is stuck.
   void set_paused(bool paused);

@@ -43,8 +43,8 @@ TEST(Survey, ListsNamedOuts) {
   const Survey found = survey(*sample.project, sample.diagnostics);
   const WireFact& fact = *found.find(sample.at("let §r"));
   ASSERT_EQ(fact.outs.size(), 2);
-  EXPECT_FALSE(fact.outs[0].second.can_be_absent);
-  EXPECT_TRUE(fact.outs[1].second.can_be_absent);
+  EXPECT_FALSE(fact.outs[0].fact.can_be_absent);
+  EXPECT_TRUE(fact.outs[1].fact.can_be_absent);
 }
 
 TEST(Survey, StopsQuietlyAtItsBudget) {
