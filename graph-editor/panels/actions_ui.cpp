@@ -79,7 +79,7 @@ const Action* action_for(const Actions& actions, const Keystroke& key, bool game
     if (typing && !action.while_typing) continue;
     if (std::ranges::none_of(action.keys, [&](const std::string& chord) { return key.presses(chord); }))
       continue;
-    if (!can_run(action)) continue;
+    if (!can_run(action) || (key.repeat && action.checked)) continue;
     if (typing) ImGui::ClearActiveID();
     if (io.KeysDown[key.scancode]) io.KeysDownDuration[key.scancode] = FLT_MIN;
     io.ClearInputCharacters();

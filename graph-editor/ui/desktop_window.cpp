@@ -111,7 +111,20 @@ DesktopWindow::News DesktopWindow::poll(EventQueue& queue, std::chrono::millisec
   return news;
 }
 
-void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) const {
+// On X11, SDL takes a release and a press that come at once for a repeat. No real one starts so soon.
+void DesktopWindow::take_key(Keystroke key, EventQueue& queue) {
+  constexpr std::uint64_t soonest_repeat_ms = 100;
+  if (key.repeat && last_look_ < last_press_ + soonest_repeat_ms) {
+    key.repeat = key.down = false;
+    queue.push(key);
+    key.down = true;
+  } else if (key.down && !key.repeat) {
+    last_press_ = SDL_GetTicks64();
+  }
+  queue.push(std::move(key));
+}
+
+void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) {
   const auto move_to = [&](int x, int y) {
     const Vec2 pixel = window_.to_pixels(x, y);
     queue.push(EventQueue::Motion{{static_cast<float>(pixel.x), static_cast<float>(pixel.y)}});
@@ -125,7 +138,7 @@ void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) 
       if (event.window.event == SDL_WINDOWEVENT_EXPOSED) news.exposed = true;
       break;
     case SDL_KEYDOWN:
-    case SDL_KEYUP: queue.push(keystroke_of(event.key)); break;
+    case SDL_KEYUP: take_key(keystroke_of(event.key), queue); break;
     case SDL_TEXTINPUT: queue.push_text(event.text.text); break;
     case SDL_MOUSEMOTION: move_to(event.motion.x, event.motion.y); break;
     case SDL_MOUSEWHEEL: queue.push(EventQueue::Wheel{{event.wheel.preciseX, event.wheel.preciseY}}); break;

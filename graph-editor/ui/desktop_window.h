@@ -49,7 +49,8 @@ class DesktopWindow {
 
  private:
   [[nodiscard]] float pixels_per_point() const;
-  void take(const SDL_Event& event, EventQueue& queue, News& news) const;
+  void take(const SDL_Event& event, EventQueue& queue, News& news);
+  void take_key(Keystroke key, EventQueue& queue);
 
   Window window_;
   float x11_scale_;
@@ -58,6 +59,7 @@ class DesktopWindow {
   std::string title_;
   bool typing_ = false;
   std::uint64_t last_look_ = 0;  ///< When there was last no event, in milliseconds.
+  std::uint64_t last_press_ = 0;
 };
 
 }  // namespace toco::editor

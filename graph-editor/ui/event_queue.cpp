@@ -40,7 +40,7 @@ void learn_letter(const Keystroke& key) {
 
 bool repeats(const Keystroke& key) {
   return (key.scancode >= SDL_SCANCODE_PAGEUP && key.scancode <= SDL_SCANCODE_UP) ||
-         key.scancode == SDL_SCANCODE_BACKSPACE || key.ctrl;
+         key.scancode == SDL_SCANCODE_BACKSPACE || key.scancode == SDL_SCANCODE_TAB || key.ctrl;
 }
 
 /// Whether a path turns sharply at `b`, between two long legs.

@@ -59,13 +59,11 @@ void Desktop::launch(const std::string& file, const std::vector<std::string>& op
 
 void Desktop::start(const std::vector<std::string>& command) {
   seen_ = heard_ = 0;
-  game_.reset();
-  ASSERT_TRUE(eventually([&] { return window_.empty() || xdotool("getactivewindow").empty(); }));
   game_.emplace(sandbox, command);
-  ASSERT_TRUE(
-      eventually([&] { return !(window_ = xdotool("getactivewindow")).empty() || !game_->running(); }));
+  const std::string id = fmt::format("{}\n", game_->id());
+  ASSERT_TRUE(eventually([&] { return xdotool("getactivewindow getwindowpid") == id || !game_->running(); }));
   ASSERT_TRUE(game_->running()) << game_->errors();
-  window_.pop_back();
+  window_ = std::to_string(std::stoul(xdotool("getactivewindow")));
   ASSERT_TRUE(eventually([&] { return xdotool("getwindowfocus") == window_ + "\n"; }));
 }
 
