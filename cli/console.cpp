@@ -1,5 +1,7 @@
 #include "cli/console.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
@@ -45,6 +47,8 @@ void print_note(std::string_view lines) {
   }
   print_message(message);
 }
+
+void print_warning(std::string_view sentence) { print_note(fmt::format("warning: {}", sentence)); }
 
 int print_diagnostics(const Project& project, const Diagnostics& diagnostics) {
   if (!diagnostics.empty()) print_message(render(project, diagnostics));

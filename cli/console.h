@@ -27,6 +27,9 @@ void print_error(const Error& error);
 /// Prints lines that are neither results nor the error that ends a command.
 void print_note(std::string_view lines);
 
+/// Prints a sentence as a warning.
+void print_warning(std::string_view sentence);
+
 /// Prints errors and warnings, and gives the exit status that they call for.
 int print_diagnostics(const Project& project, const Diagnostics& diagnostics);
 

@@ -14,6 +14,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "runtime/compute/choice.h"
 #include "vm/near_name.h"
 
 namespace toco::cli {
@@ -121,8 +122,12 @@ void add_simd(CLI::App& command, CompileOptions& options) {
 /// The options of every command that runs a program.
 void add_machine_options(CLI::App& command, CompileOptions& compile, MachineOptions& machine) {
   add_choice<Backend>(command, "--backend", compile.backend,
-                      {{"auto", Backend::Auto}, {"interp", Backend::Interpreter}, {"cpu", Backend::Cpu}},
-                      "How to run it; the results are the same (default: auto)");
+                      {{"auto", Backend::Auto},
+                       {"interp", Backend::Interpreter},
+                       {"cpu", Backend::Cpu},
+                       {"gpu", Backend::Gpu}},
+                      "How to run it; only gpu may change the last bits of floats (default: auto)");
+  machine.warn = print_warning;
   add_count(command, "--threads", machine.threads, 1, max_threads,
             "Share large arrays among N threads (default: one a processor)");
   add_simd(command, compile);
@@ -147,6 +152,7 @@ void add_play_options(CLI::App& command, RunOptions& options) {
   add_file(command, "--screenshot", options.screenshot, "F.png", "Save the last tick's picture");
   add_file(command, "--save", options.save, "F", "Save a snapshot of the state after the last tick");
   add_machine_options(command, options.compile, options.machine);
+  options.compile.gpu = may_have_gpu();
 }
 
 void add_run_options(CLI::App& run, RunOptions& options) {
@@ -187,7 +193,8 @@ void add_test_options(CLI::App& test, TestOptions& options) {
 }
 
 void add_edit_options(CLI::App& edit, editor::EditorOptions& options) {
-  add_file(edit, "FILE", options.file, "", "A program (.toco) or project (.tocodb); without one, the start screen");
+  add_file(edit, "FILE", options.file, "",
+           "A program (.toco) or project (.tocodb); without one, the start screen");
   const auto read_scale = [&options](const std::string& word) {
     float scale = 0;
     const auto [end, fault] = std::from_chars(word.data(), word.data() + word.size(), scale);
@@ -200,7 +207,8 @@ void add_edit_options(CLI::App& edit, editor::EditorOptions& options) {
   };
   edit.add_option_function<std::string>("--scale", read_scale, "Pixels to a point (default: the display's)")
       ->type_name("N");
-  add_file(edit, "--landmarks", options.landmarks, "F.json", "Keep a list of what is where on the screen, for scripts");
+  add_file(edit, "--landmarks", options.landmarks, "F.json",
+           "Keep a list of what is where on the screen, for scripts");
 }
 
 /// Declares the subcommands. The one that is chosen sets `action`.
@@ -209,7 +217,8 @@ void add_commands(CLI::App& app, Arguments& given, std::function<int()>& action)
     return *app.add_subcommand(name, help)->callback([&action, command] { action = command; });
   };
   add_edit_options(add("edit", "Open the node editor", [&] { return edit_command(given.edit); }), given.edit);
-  CLI::App& starter = add("new", "Write a small game to start from", [&] { return new_command(given.target, given.empty); });
+  CLI::App& starter =
+      add("new", "Write a small game to start from", [&] { return new_command(given.target, given.empty); });
   add_operand(starter, "NAME", given.target, "The program to create; .toco is added");
   starter.add_flag("--empty", given.empty, "Leave it empty");
   add_run_options(

@@ -70,6 +70,8 @@ void check_outputs(const RunOptions& options) {
   }
 }
 
+GpuWish gpu_wish(const CompileOptions& options) { return {options.backend == Backend::Gpu, print_warning}; }
+
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
                    const std::function<void()>& step) {
   Machine& machine = session.machine();
@@ -94,6 +96,7 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
   std::string last_line;
   play_options.title = options.file.stem().string();
   play_options.screenshot = options.screenshot;
+  play_options.gpu = gpu_wish(options.compile);
   play_options.interrupted = interrupted;
   play_options.transport.report = print_note;
   play_options.transport.quick_save = fs::path(options.file).replace_extension(".quicksave");

@@ -13,6 +13,9 @@ namespace toco::cli {
 /// @throws Error
 void check_outputs(const RunOptions& options);
 
+/// What the options ask of the GPU.
+GpuWish gpu_wish(const CompileOptions& options);
+
 /// Calls `step` for each of the ticks, prints their lines, and takes the screenshot.
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
                    const std::function<void()>& step);

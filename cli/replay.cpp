@@ -75,12 +75,14 @@ int replay(const RunOptions& options, Recording recording, const Replay::Program
   Session session(machine, first.source, false, {.history = !options.headless});
   std::set<std::string> warned;
   Replay replay(std::move(recording), programs, [&](const std::string& message) {
-    if (warned.insert(message).second) print_note("warning: " + message);
+    if (warned.insert(message).second) print_warning(message);
   });
   if (replay.ticks_left() == 0 && (!options.headless || options.save || options.screenshot))
     throw Error(fmt::format("the recording '{}' holds no ticks", options.file.string()));
 
   return play_and_finish(options, session, [&] {
+    // A window brings its own device, but the ticks before `--at` run before there is one.
+    if (options.headless || through > 1) choose_gpu(session, gpu_wish(options.compile));
     if (options.headless) {
       play_headless(options, session, options.at ? through : replay.ticks_left(),
                     [&] { replay.step(session); });

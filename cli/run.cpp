@@ -39,7 +39,8 @@ void run_without_window(const RunOptions& options, Session& session, InputScript
   Machine& machine = session.machine();
   const std::int32_t scripted = std::max(script.last_tick().value_or(0) - machine.tick(), 0) + 1;
   const std::int32_t ticks = std::min(options.ticks.value_or(scripted), max_ticks - machine.tick());
-  if (options.record || session.history() != nullptr) {
+  choose_gpu(session, gpu_wish(options.compile));
+  if (options.record || session.history() != nullptr || machine.gpu() != nullptr) {
     const Session::Feed feed = [&](bool /*jumped*/) { script.feed(machine); };
     play_headless(options, session, ticks, [&] { session.step(feed); });
     return;

@@ -8,6 +8,7 @@
 #include "cli/testing/runner.h"
 #include "cli/testing/spans.h"
 #include "compiler/graph/report.h"
+#include "runtime/compute/choice.h"
 #include "vm/text_file.h"
 
 namespace toco::cli {
@@ -53,11 +54,15 @@ int test_command(const TestOptions& options) {
     throw Error(fmt::format("cannot write '{}': there is no folder '{}'", options.junit->string(),
                             options.junit->parent_path().string()));
   }
+  // Unless it is asked for, no test meets a GPU: its verdict must be the same on every computer.
+  MachineOptions machine = options.machine;
+  machine.gpu_forced = options.compile.backend == Backend::Gpu;
+  if (machine.gpu_forced) machine.gpu = open_gpu({.forced = true});
   const suite::Settings settings{.filter = options.filter,
                                  .update = options.update,
                                  .picture = options.picture,
                                  .tolerance = options.tolerance,
-                                 .engine = {options.compile, options.machine}};
+                                 .engine = {options.compile, machine}};
   const std::vector<fs::path> paths =
       options.add ? std::vector{add_test(options, *options.add, settings.engine)} : options.paths;
 

@@ -8,10 +8,10 @@
 #include "runtime/draw/painter.h"
 #include "runtime/draw/png.h"
 #include "runtime/draw/viewport.h"
+#include "runtime/graphics.h"
 #include "runtime/time_controls.h"
 #include "runtime/time_step.h"
 #include "runtime/vulkan/offscreen.h"
-#include "runtime/vulkan/presenter.h"
 #include "runtime/window.h"
 #include "vm/error.h"
 
@@ -22,6 +22,19 @@ using Clock = std::chrono::steady_clock;
 
 /// However slowly a game ticks, its window answers this often.
 constexpr TimeStep::Seconds longest_sleep{0.05};
+/// A device that takes the place of a failed one, and fails within this time itself, ends the run.
+constexpr std::chrono::seconds device_trial{5};
+
+/// The game goes on on the CPU, and is drawn by a new device.
+void replace_device(Session& session, Graphics& graphics, const DeviceFailure& failure, const GpuWish& wish) {
+  if (session.machine().gpu() != nullptr) {
+    session.machine().lose_gpu(failure);
+  } else if (wish.warn) {
+    wish.warn(std::string(failure.what()) + "; starting it again");
+  }
+  session.use_gpu(nullptr);
+  graphics.restart();
+}
 
 const OutputSlot& screen_for_screenshot(const Machine& machine) {
   const OutputSlot* screen = machine.find_output("screen");
@@ -39,11 +52,11 @@ void play(Session& session, const PlayOptions& options) {
   Transport transport(session, options.transport);
   TimeControls controls(transport);
   Game& game = transport.game();
-  Window window(options.title, ", or add --headless --ticks N to run with no window, and --screenshot FILE.png to see the picture");
-  const vulkan::Instance instance(window.vulkan_extensions());
-  const auto surface = window.create_surface(instance.get());
-  const vulkan::Device device(instance, surface.get());
-  vulkan::Presenter presenter(device, surface.get());
+  Window window(
+      options.title,
+      ", or add --headless --ticks N to run with no window, and --screenshot FILE.png to see the picture");
+  Graphics graphics(window);
+  choose_gpu(session, {options.gpu.forced, options.gpu.warn, graphics.device()});
   Painter painter;
 
   // The first picture gives the window its proportions.
@@ -61,6 +74,7 @@ void play(Session& session, const PlayOptions& options) {
 
   TimeStep time_step(TimeStep::Seconds(machine.dt()));
   Clock::time_point last = Clock::now();
+  Clock::time_point on_trial_until = last;
   while (!transport.finished() && !window.closed() && !interrupted()) {
     // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
     std::this_thread::sleep_for(std::min(time_step.until_next_tick(), longest_sleep) - (Clock::now() - last));
@@ -78,14 +92,22 @@ void play(Session& session, const PlayOptions& options) {
     }
 
     if (!window.visible()) continue;
-    const PixelSize size = presenter.prepare(window.pixels());
-    if (!size.empty()) presenter.present(painter.paint(game.picture(), size, controls.draw(size)));
+    try {
+      const PixelSize size = graphics.presenter().prepare(window.pixels());
+      if (!size.empty())
+        graphics.presenter().present(painter.paint(game.picture(), size, controls.draw(size)));
+    } catch (const DeviceFailure& failure) {
+      if (Clock::now() < std::exchange(on_trial_until, Clock::now() + device_trial)) throw;
+      replace_device(session, graphics, failure, options.gpu);
+    }
   }
 
   if (options.screenshot) {
-    write_png(vulkan::draw_offscreen(device, painter.paint(game.picture(), window.pixels())),
+    write_png(vulkan::draw_offscreen(*graphics.device(), painter.paint(game.picture(), window.pixels())),
               *options.screenshot);
   }
+  // Some drivers cannot end a device once its display is closed.
+  session.use_gpu(nullptr);
 }
 
 void save_screenshot(const Machine& machine, const std::filesystem::path& path) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "runtime/compute/choice.h"
 #include "runtime/transport.h"
 #include "vm/machine.h"
 
@@ -22,6 +23,7 @@ struct PlayOptions {
   /// Asked on each frame; true ends the run as closing the window does. May be empty.
   std::function<bool()> interrupted;
   TransportOptions transport;
+  GpuWish gpu;  ///< Kernels run on the window's own device.
 };
 
 /// Runs the session in a window, a tick every `dt` seconds. It decides when `screen` is wanted. With history,

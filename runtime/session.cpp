@@ -35,8 +35,19 @@ Session::Session(Machine& machine, store::Value source, bool restored, const Ses
 }
 
 void Session::use_gpu(std::shared_ptr<Gpu> gpu, bool forced) {
+  offered_gpu_ = nullptr;
   machine_->use_gpu(std::move(gpu), forced);
   insure();
+}
+
+void Session::offer_gpu(std::function<std::shared_ptr<Gpu>()> open, bool forced) {
+  if (forced) return use_gpu(open(), true);
+  offered_gpu_ = std::move(open);
+  take_offer();
+}
+
+void Session::take_offer() {
+  if (offered_gpu_ && machine_->info().kernels != nullptr && machine_->is_whole()) use_gpu(offered_gpu_());
 }
 
 void Session::insure() {
@@ -57,6 +68,7 @@ Build Session::build() const {
 }
 
 void Session::step(const Feed& feed) {
+  take_offer();
   resume();
   // Until the tick has run: the events of one that fails must not reach its next attempt.
   broken_off_ = true;

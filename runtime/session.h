@@ -56,6 +56,9 @@ class Session {
   /// As `Machine::use_gpu`. Unless the GPU is forced, the run then outlives its failure, even with history
   /// off.
   void use_gpu(std::shared_ptr<Gpu> gpu, bool forced = false);
+  /// The same for a GPU that takes time to open. `open`, which may give null, is called once: now if
+  /// `forced`, and otherwise when the program has a kernel for it. `use_gpu` takes the offer back.
+  void offer_gpu(std::function<std::shared_ptr<Gpu>()> open, bool forced);
 
   /// Goes on with another program, as `Machine::change_program` does.
   StateChanges change_program(const Build& build);
@@ -94,6 +97,7 @@ class Session {
   [[nodiscard]] Place place() const;
   [[nodiscard]] Take take_from_here() const;
   void remember(const Build& build);
+  void take_offer();
   void insure();
   void leave();
   void restarted();
@@ -104,6 +108,7 @@ class Session {
   bool rewinds_;
   std::unique_ptr<History> history_;  ///< Unless `rewinds_`, it serves only to outlive the GPU.
   std::unique_ptr<RecordingWriter> writer_;
+  std::function<std::shared_ptr<Gpu>()> offered_gpu_;
   InputRecorder recorder_;
   std::vector<Source> sources_;
   std::map<BranchId, BranchId> parents_;

@@ -59,13 +59,10 @@ std::uint32_t usable_version() {
 }  // namespace
 
 void throw_no_driver(std::string_view cause) {
-  throw Error(
-      fmt::format("no usable Vulkan driver: {}. Install the driver for your graphics card (on Debian and "
-                  "Ubuntu, `sudo apt "
-                  "install mesa-vulkan-drivers` covers AMD, Intel and machines with no GPU), or run with "
-                  "--headless and no "
-                  "--screenshot, which needs none",
-                  cause));
+  throw NoDriver(fmt::format(
+      "no usable Vulkan driver: {}. Install the driver for your graphics card (on Debian and Ubuntu, "
+      "`sudo apt install mesa-vulkan-drivers` covers AMD, Intel and machines with no GPU)",
+      cause));
 }
 
 Instance::Instance(std::vector<const char*> extensions) : version_(usable_version()) {

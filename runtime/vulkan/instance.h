@@ -1,14 +1,30 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "runtime/vulkan/handle.h"
+#include "vm/error.h"
 
 namespace toco::vulkan {
 
-/// @throws Error that gives `cause`, and says how to get a Vulkan driver or do without one.
+/// Its message says why there is no Vulkan driver, how to get one, and how to run a game without one.
+class NoDriver : public Error {
+ public:
+  explicit NoDriver(const std::string& diagnosis)
+      : Error(diagnosis + ", or run with --headless and no --screenshot, which needs none"),
+        diagnosis_size_(diagnosis.size()) {}
+
+  /// The message without the last of these.
+  [[nodiscard]] std::string diagnosis() const { return {what(), diagnosis_size_}; }
+
+ private:
+  std::size_t diagnosis_size_;
+};
+
+/// @throws NoDriver that gives `cause`.
 [[noreturn]] void throw_no_driver(std::string_view cause);
 
 /// The connection to the Vulkan drivers. It asks for Vulkan 1.2, and makes do with 1.0.

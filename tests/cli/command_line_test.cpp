@@ -12,7 +12,7 @@ using testing::StartsWith;
 TEST_F(CommandLine, HelpAndVersionAreResults) {
   EXPECT_THAT(result("toco --version"), MatchesRegex("toco [0-9]+\\.[0-9]+\\.[0-9]+\n"));
   EXPECT_THAT(result("toco --help"), AllOf(HasSubstr("explain"), HasSubstr("Exit status")));
-  EXPECT_THAT(result("toco run --help"), HasSubstr("--backend auto|interp|cpu"));
+  EXPECT_THAT(result("toco run --help"), HasSubstr("--backend auto|interp|cpu|gpu"));
 }
 
 TEST_F(CommandLine, WrongUsageHasStatusTwoAndAHint) {
