@@ -27,7 +27,8 @@ constexpr int smallest_side = 64;
   }
   throw Error(
       fmt::format("no display to open a window on: {}. Run this from a desktop (or through `ssh -X` or "
-                  "`xvfb-run`){}", cause, alternative));
+                  "`xvfb-run`){}",
+                  cause, alternative));
 }
 
 bool is_full_screen_chord(const SDL_Keysym& key) {

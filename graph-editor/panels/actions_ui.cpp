@@ -164,7 +164,7 @@ void KeySheet::draw(const Actions& actions) {
       lines.push_back(&action);
     }
   }
-  const auto columns = static_cast<std::size_t>(std::max(1.0F, size.x / px(400)));
+  const auto columns = static_cast<std::size_t>(std::max(1.0F, size.x / px(370)));
   const std::size_t rows = (lines.size() + columns - 1) / columns;
   ImGui::Columns(static_cast<int>(columns), nullptr, false);
   for (std::size_t i = 0, in_column = 0; i < lines.size(); ++i, ++in_column) {

@@ -29,13 +29,15 @@ std::string spell_type(const Graph& graph, graph::NodeIndex index);
 std::vector<Part> parts_in(const Graph& graph, const Node& type) {
   std::vector<Part> parts;
   for (const graph::Wire& field : type.inputs) parts.push_back({field.label, spell_type(graph, field.from)});
-  for (const auto member : type.members) parts.push_back({graph[member].name, annotation_of(graph, graph[member])});
+  for (const auto member : type.members)
+    parts.push_back({graph[member].name, annotation_of(graph, graph[member])});
   return parts;
 }
 
 std::string spell_parts(const std::vector<Part>& parts, bool is_enum) {
   std::vector<std::string> texts;
-  for (const auto& [name, type] : parts) texts.push_back(type.empty() ? name : fmt::format("{}: {}", name, type));
+  for (const auto& [name, type] : parts)
+    texts.push_back(type.empty() ? name : fmt::format("{}: {}", name, type));
   return fmt::format("{}{{{}}}", is_enum ? "enum " : "", fmt::join(texts, ", "));
 }
 
@@ -71,7 +73,8 @@ float share(int count) {
   return std::max(px(24), std::floor(room / static_cast<float>(count)) - px(4));
 }
 
-std::optional<std::string> cell(const std::string& name, const std::string& value, const char* hint, float width) {
+std::optional<std::string> cell(const std::string& name, const std::string& value, const char* hint,
+                                float width) {
   auto typed = widgets::field(name, value, {hint, width, Face::Code});
   ImGui::SameLine(0, px(4));
   return typed;
@@ -91,18 +94,21 @@ void draw_parameter(Workspace& workspace, const Node& parameter, std::size_t ind
   if (const auto typed = cell(name + "/name", parameter.name, "name", width)) {
     workspace.request("Rename to " + *typed, {Rename{parameter.id, *typed}});
   }
-  if (const auto typed = cell(name + "/type", annotation_of(module_on_view(workspace).graph, parameter), "any type", width)) {
+  if (const auto typed = cell(name + "/type", annotation_of(module_on_view(workspace).graph, parameter),
+                              "any type", width)) {
     workspace.request("Set a type", {SetType{parameter.id, *typed}});
   }
   if (const auto typed = cell(name + "/default", default_of(workspace, parameter), "default", width)) {
     const Inlet inlet{.node = parameter.id};
-    workspace.request("Set a default", {typed->empty() ? Command(Disconnect{inlet}) : SetValue{inlet, *typed}});
+    workspace.request("Set a default",
+                      {typed->empty() ? Command(Disconnect{inlet}) : SetValue{inlet, *typed}});
   }
   const RowEdit edit = draw_row_buttons(name, index > 0, index + 1 < count);
   if (edit == RowEdit::Remove) {
     workspace.request("Remove " + parameter.name, {Delete{{parameter.id}}});
   } else if (edit != RowEdit::None) {
-    workspace.request("Move " + parameter.name, {ReorderParameter{parameter.id, edit == RowEdit::Up ? -1 : 1}});
+    workspace.request("Move " + parameter.name,
+                      {ReorderParameter{parameter.id, edit == RowEdit::Up ? -1 : 1}});
   }
 }
 
@@ -173,7 +179,9 @@ void draw_type_parts(Workspace& workspace, const Node& alias) {
     }
   }
   if (widgets::button("inspector/part/add", is_enum ? "Add a case" : "Add a field")) {
-    change([&](auto& all) { all.push_back({unused_name(is_enum ? "case" : "field", parts), is_enum ? "" : "f32"}); });
+    change([&](auto& all) {
+      all.push_back({unused_name(is_enum ? "case" : "field", parts), is_enum ? "" : "f32"});
+    });
   }
 }
 
@@ -209,10 +217,12 @@ void draw_module_chooser(const char* popup, Workspace& workspace) {
   }
   ImGui::Spacing();
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
-  if (const auto typed = widgets::field("modules/file", "", {"or a file: enemies.toco"}); typed && widgets::enter_pressed()) {
+  if (const auto typed = widgets::field("modules/file", "", {"or a file: enemies.toco"});
+      typed && widgets::enter_pressed()) {
     chosen = typed->starts_with("std.") ? *typed : '"' + syntax::escape(*typed) + '"';
   }
-  if (chosen) workspace.request({"Use " + *chosen, {workspace.canvas().module, {}}, {AddText{{}, "use " + *chosen}}});
+  if (chosen)
+    workspace.request({"Use " + *chosen, {workspace.canvas().module, {}}, {AddText{{}, "use " + *chosen}}});
   if (chosen || widgets::pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }

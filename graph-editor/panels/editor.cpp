@@ -38,8 +38,13 @@ void close_abandoned_popups() {
 }  // namespace
 
 Editor::Editor(Settings& settings, Textures& textures, std::optional<float> scale, std::function<void()> wake)
-    : settings_(&settings), textures_(&textures), wake_(std::move(wake)), scale_(scale), start_actions_(own_actions()) {
-  if (const float set = settings.number("scale", 0, smallest_scale, largest_scale); !scale && set > 0) scale_ = set;
+    : settings_(&settings),
+      textures_(&textures),
+      wake_(std::move(wake)),
+      scale_(scale),
+      start_actions_(own_actions()) {
+  if (const float set = settings.number("scale", 0, smallest_scale, largest_scale); !scale && set > 0)
+    scale_ = set;
 }
 
 Editor::~Editor() = default;
@@ -57,12 +62,28 @@ Actions Editor::own_actions() {
        .enabled = [this] { return project_ != nullptr; },
        .starts_group = true},
       {.menu = "File", .title = "Quit", .keys = {"Ctrl+Q"}, .run = [this] { quit(); }, .while_typing = true},
-      {.menu = "View", .title = "Larger interface", .keys = {"Ctrl+Alt+="}, .run = rescale(scale_step), .starts_group = true},
+      {.menu = "View",
+       .title = "Larger interface",
+       .keys = {"Ctrl+Alt+="},
+       .run = rescale(scale_step),
+       .starts_group = true},
       {"View", "Smaller interface", {"Ctrl+Alt+-"}, rescale(-scale_step)},
-      {"View", "Interface at the display's scale", {"Ctrl+Alt+0"}, [this] { set_scale({}); }, {}, [this] { return !scale_; }},
-      {.menu = "Help", .title = "Command palette", .keys = {"Ctrl+Shift+P", "F3"}, .run = [this] { palette_.open(); },
+      {"View",
+       "Interface at the display's scale",
+       {"Ctrl+Alt+0"},
+       [this] { set_scale({}); },
+       {},
+       [this] { return !scale_; }},
+      {.menu = "Help",
+       .title = "Command palette",
+       .keys = {"Ctrl+Shift+P", "F3"},
+       .run = [this] { palette_.open(); },
        .while_typing = true},
-      {.menu = "Help", .title = "Keys and gestures", .keys = {"F1"}, .run = [this] { key_sheet_.open(); }, .while_typing = true},
+      {.menu = "Help",
+       .title = "Keys and gestures",
+       .keys = {"F1"},
+       .run = [this] { key_sheet_.open(); },
+       .while_typing = true},
   };
 }
 
@@ -74,7 +95,9 @@ void Editor::set_scale(std::optional<float> scale) {
 }
 
 void Editor::open(const fs::path& file) {
-  if (std::error_code ignored; project_ && fs::equivalent(file, project_->workspace().document().file(), ignored)) return;
+  if (std::error_code ignored;
+      project_ && fs::equivalent(file, project_->workspace().document().file(), ignored))
+    return;
   project_ = std::make_unique<ProjectView>(file, *settings_, *textures_, wake_);
   // New and Open go before the project's Save, and the rest after all that it has.
   Actions& all = project_->workspace().actions;
@@ -93,7 +116,8 @@ void Editor::leave_project(std::function<void()> then) {
 
 void Editor::ask_to_open(const fs::path& file) {
   leave_project([this, file] {
-    if (!fs::exists(file)) return toasts_.add(fmt::format("{} is no longer there.", shortened(file)), LogLine::Kind::Error);
+    if (!fs::exists(file))
+      return toasts_.add(fmt::format("{} is no longer there.", shortened(file)), LogLine::Kind::Error);
     open(file);
   });
 }
@@ -107,12 +131,14 @@ fs::path Editor::usual_folder() const {
 }
 
 void Editor::browse() {
-  leave_project([this] { file_dialog_.emplace(usual_folder(), [this](const fs::path& file) { open(file); }); });
+  leave_project(
+      [this] { file_dialog_.emplace(usual_folder(), [this](const fs::path& file) { open(file); }); });
 }
 
 void Editor::create(std::string heading, std::string stem, std::string_view source) {
   leave_project([this, heading = std::move(heading), stem = std::move(stem), source] {
-    file_dialog_.emplace(usual_folder(), [this](const fs::path& file) { open(file); }, heading, stem, std::string(source));
+    file_dialog_.emplace(
+        usual_folder(), [this](const fs::path& file) { open(file); }, heading, stem, std::string(source));
   });
 }
 
@@ -131,7 +157,8 @@ void Editor::save_settings() {
 void Editor::update() {
   if (project_) {
     project_->workspace().update();
-    for (LogLine& message : project_->workspace().take_messages()) toasts_.add(std::move(message.text), message.kind);
+    for (LogLine& message : project_->workspace().take_messages())
+      toasts_.add(std::move(message.text), message.kind);
   }
   if (leaving_ && may_leave_) guarded(std::exchange(leaving_, {}));
   if (ImGui::GetTime() >= next_save_ && !ImGui::IsAnyMouseDown()) {
@@ -195,9 +222,10 @@ void Editor::draw_leaving() {
   may_leave_ = !project_ || !project_->has_draft();
   if (may_leave_) return;
   constexpr std::array answers{"Go back", "Discard it"};
-  const auto answer = ask("draft", "Some text is not applied",
-                          "The graph does not have what was last typed in the Text panel, and leaving the project loses it.",
-                          answers, leaving_choice_, 0);
+  const auto answer =
+      ask("draft", "Some text is not applied",
+          "The graph does not have what was last typed in the Text panel, and leaving the project loses it.",
+          answers, leaving_choice_, 0);
   may_leave_ = answer == 1;
   if (answer == 0) leaving_ = {};
 }
@@ -215,7 +243,10 @@ void Editor::draw_parts(const std::optional<Keystroke>& key) {
                       {.new_empty = [this] { create("New empty project", "game", ""); },
                        .new_game = [this] { create("New game", "game", starter_source()); },
                        .browse = [this] { browse(); },
-                       .copy = [this](const Example& example) { create("Copy the example to a folder", example.name, example.source); },
+                       .copy =
+                           [this](const Example& example) {
+                             create("Copy the example to a folder", example.name, example.source);
+                           },
                        .open = [this](const fs::path& file) { ask_to_open(file); }});
   }
   if (const Action* action = palette_.draw(actions())) chosen_ = action->run;

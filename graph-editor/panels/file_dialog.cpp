@@ -30,7 +30,8 @@ fs::path expanded(const std::string& typed) {
 
 std::string shortened(const fs::path& path) {
   const std::string text = path.string();
-  return home().size() > 1 && (text + "/").starts_with(home() + "/") ? "~" + text.substr(home().size()) : text;
+  return home().size() > 1 && (text + "/").starts_with(home() + "/") ? "~" + text.substr(home().size())
+                                                                     : text;
 }
 
 FileDialog::FileDialog(const fs::path& folder, Open open) : open_(std::move(open)) { browse(folder); }
@@ -52,19 +53,23 @@ void FileDialog::browse(const fs::path& folder) {
     const fs::path& path = entry->path();
     const bool is_folder = entry->is_directory(ignored);
     // The project beside a text file opens with that.
-    const bool is_program = path.extension() == ".toco" ||
-                            (path.extension() == ".tocodb" && !fs::exists(fs::path(path).replace_extension(".toco"), ignored));
-    if (!path.filename().string().starts_with('.') && (is_folder || is_program)) items.push_back({path.filename(), is_folder});
+    const bool is_program =
+        path.extension() == ".toco" ||
+        (path.extension() == ".tocodb" && !fs::exists(fs::path(path).replace_extension(".toco"), ignored));
+    if (!path.filename().string().starts_with('.') && (is_folder || is_program))
+      items.push_back({path.filename(), is_folder});
   }
   fault_ = fault ? fmt::format("Cannot read the folder '{}': {}", folder.string(), fault.message()) : "";
   if (fault) return;
-  std::ranges::sort(items, {}, [](const Item& item) { return std::pair(!item.folder, std::string_view(item.name)); });
+  std::ranges::sort(items, {},
+                    [](const Item& item) { return std::pair(!item.folder, std::string_view(item.name)); });
   folder_ = whole;
   items_ = std::move(items);
 }
 
 void FileDialog::draw_folder() {
-  if (widgets::icon_button("files/up", Icon::Up, "The folder above", folder_.has_relative_path())) browse("..");
+  if (widgets::icon_button("files/up", Icon::Up, "The folder above", folder_.has_relative_path()))
+    browse("..");
   ImGui::SameLine(0, px(4));
   if (const auto typed = widgets::field("files/folder", shortened(folder_))) browse(expanded(*typed));
 }
@@ -130,14 +135,16 @@ bool FileDialog::draw() {
   draw_folder();
   bool accepted = draw_items();
   if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
-  accepted |= widgets::input("files/name", name_, source_ ? "The new project's name" : "A file's name or path");
+  accepted |=
+      widgets::input("files/name", name_, source_ ? "The new project's name" : "A file's name or path");
   if (!fault_.empty()) {
     widgets::paragraph(fault_, theme::error);
     landmark("files/fault", fault_);
   }
   ImGui::Dummy({0, px(4)});
   ImGui::SetCursorPosX(ImGui::GetWindowContentRegionMax().x - 2 * px(88) - ImGui::GetStyle().ItemSpacing.x);
-  const bool cancelled = widgets::button("files/cancel", "Cancel", false, px(88)) || widgets::pressed(ImGuiKey_Escape);
+  const bool cancelled =
+      widgets::button("files/cancel", "Cancel", false, px(88)) || widgets::pressed(ImGuiKey_Escape);
   ImGui::SameLine();
   accepted |= widgets::button("files/accept", source_ ? "Create" : "Open", true, px(88));
   const bool done = cancelled || (accepted && accept());

@@ -20,12 +20,14 @@ namespace {
 using theme::px;
 
 /// In the order of `ImGuiMouseButton`.
-constexpr std::array sdl_buttons{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE, SDL_BUTTON_X1, SDL_BUTTON_X2};
+constexpr std::array sdl_buttons{SDL_BUTTON_LEFT, SDL_BUTTON_RIGHT, SDL_BUTTON_MIDDLE, SDL_BUTTON_X1,
+                                 SDL_BUTTON_X2};
 
 /// What the user should know of a picture that is not what the graph says, if anything.
 std::pair<std::string, ImU32> notice_of(const RunStatus& status) {
   if (!status.failure.empty()) return {status.failure, theme::error};
-  if (status.stuck) return {"This tick is taking very long. Pause to stop it, or change the graph.", theme::warning};
+  if (status.stuck)
+    return {"This tick is taking very long. Pause to stop it, or change the graph.", theme::warning};
   return {};
 }
 
@@ -33,7 +35,8 @@ std::pair<std::string, ImU32> notice_of(const RunStatus& status) {
 void draw_notice(const std::string& text, ImU32 color, ImVec2 min, ImVec2 max) {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const float wrap = std::max(px(20), max.x - min.x - px(20));
-  const float top = std::max(min.y, max.y - ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap).y - px(12));
+  const float top =
+      std::max(min.y, max.y - ImGui::CalcTextSize(text.c_str(), nullptr, false, wrap).y - px(12));
   list.PushClipRect(min, max, true);
   list.AddRectFilled({min.x, top}, max, theme::faded(theme::seam, 0.9F));
   list.AddText(nullptr, 0, {min.x + px(10), top + px(6)}, color, text.c_str(), nullptr, wrap);
@@ -73,9 +76,8 @@ void GamePanel::follow_mouse(Vec2 pixel) {
   }
   for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) {
     if (!ImGui::IsMouseClicked(button) && !ImGui::IsMouseReleased(button)) continue;
-    runner.send_input([key = mouse_button(sdl_buttons[button]), down = ImGui::IsMouseDown(button)](InputQueue& input) {
-      input.set_key(key, down);
-    });
+    runner.send_input([key = mouse_button(sdl_buttons[button]),
+                       down = ImGui::IsMouseDown(button)](InputQueue& input) { input.set_key(key, down); });
   }
   if (const Vec2 wheel{-ImGui::GetIO().MouseWheelH, ImGui::GetIO().MouseWheel}; hovered && wheel != Vec2{}) {
     runner.send_input([wheel](InputQueue& input) { input.turn_wheel(wheel); });
@@ -145,8 +147,9 @@ void GamePanel::draw() {
 void GamePanel::draw_tools() const {
   if (!workspace_->status().has_program) return;
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  widgets::draw_line({at.x, at.y + ImGui::GetStyle().FramePadding.y}, ImGui::GetWindowDrawList()->GetClipRectMax().x,
-                     has_keyboard_ ? "Has the keyboard · Esc takes it back" : "Click it to play",
+  widgets::draw_line({at.x, at.y + ImGui::GetStyle().FramePadding.y},
+                     ImGui::GetWindowDrawList()->GetClipRectMax().x,
+                     has_keyboard_ ? "Playing · Esc leaves" : "Click it to play",
                      has_keyboard_ ? theme::good : theme::dim_text);
 }
 

@@ -53,7 +53,8 @@ std::vector<ImU32> highlight(std::string_view source) {
   };
   Diagnostics ignored;
   const auto [tokens, comments] = syntax::lex(source, {}, ignored);
-  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) paint(tokens[i].text, color_of(tokens[i], tokens[i + 1]));
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i)
+    paint(tokens[i].text, color_of(tokens[i], tokens[i + 1]));
   for (const syntax::Comment& comment : comments) paint(comment.text, remark);
   return colors;
 }

@@ -25,8 +25,8 @@ float label_width() { return std::floor(std::min(px(96), ImGui::GetWindowWidth()
 /// Starts a line of the form, and leaves the cursor where its control goes.
 void label(std::string_view text) {
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  widgets::draw_line({at.x + px(2), at.y + ImGui::GetStyle().FramePadding.y}, at.x + label_width() - px(4), text,
-                     theme::dim_text);
+  widgets::draw_line({at.x + px(2), at.y + ImGui::GetStyle().FramePadding.y}, at.x + label_width() - px(4),
+                     text, theme::dim_text);
   ImGui::SetCursorScreenPos({at.x + label_width(), at.y});
 }
 
@@ -96,7 +96,8 @@ class Inspector {
 
  private:
   [[nodiscard]] std::string doc_for(const Box& box, const Node& body) const {
-    if (const Node* callee = box.opens && box.kind == CardKind::Call ? workspace_.find(*box.opens) : nullptr) {
+    if (const Node* callee =
+            box.opens && box.kind == CardKind::Call ? workspace_.find(*box.opens) : nullptr) {
       return doc_of(*callee);
     }
     if (box.kind == CardKind::Operator && body.kind == NodeKind::Operator) return doc_of(body.op);
@@ -162,7 +163,8 @@ class Inspector {
 
   void draw_ticks(const Node& test) {
     label("Ticks");
-    const auto typed = widgets::field("inspector/ticks", std::to_string(std::max<std::uint64_t>(1, test.number)));
+    const auto typed =
+        widgets::field("inspector/ticks", std::to_string(std::max<std::uint64_t>(1, test.number)));
     if (!typed) return;
     std::int32_t ticks = 0;
     const auto [end, fault] = std::from_chars(typed->data(), typed->data() + typed->size(), ticks);
@@ -183,7 +185,8 @@ class Inspector {
   void draw_flag(const std::string& name, const char* text, const char* tip, const Node& node) {
     label("");
     if (widgets::checkbox("inspector/" + name, text, node.flag)) {
-      workspace_.request(fmt::format("Turn {} {}", name, node.flag ? "off" : "on"), {SetFlag{node.id, !node.flag}});
+      workspace_.request(fmt::format("Turn {} {}", name, node.flag ? "off" : "on"),
+                         {SetFlag{node.id, !node.flag}});
     }
     widgets::tooltip(tip);
   }
@@ -210,7 +213,8 @@ class Inspector {
     if (node == nullptr || index >= node->inputs.size()) return label(socket.label);
     const bool decimals =
         node->kind == NodeKind::Template && module_.graph[node->inputs[index].from].kind != NodeKind::Text;
-    if (!decimals && node->kind != NodeKind::Record && node->kind != NodeKind::With) return label(socket.label);
+    if (!decimals && node->kind != NodeKind::Record && node->kind != NodeKind::With)
+      return label(socket.label);
     if (const auto typed = widgets::field(name + "/label", node->inputs[index].label,
                                           {decimals ? "decimals" : "", label_width() - px(4)})) {
       workspace_.request("Set a label", {SetLabel{socket.inlet, *typed}});
@@ -223,11 +227,13 @@ class Inspector {
     const std::string name = fmt::format("inspector/socket/{}", index);
     if (socket.inlet.kind == Inlet::Kind::Append) {
       label("");
-      if (widgets::button("inspector/socket/add", "Add another")) workspace_.request("Add a socket", {AddInlet{socket.inlet}});
+      if (widgets::button("inspector/socket/add", "Add another"))
+        workspace_.request("Add a socket", {AddInlet{socket.inlet}});
       return;
     }
     draw_socket_label(name, socket);
-    const float width = ImGui::GetContentRegionAvail().x - (socket.removable ? row_buttons_width() + px(4) : 0);
+    const float width =
+        ImGui::GetContentRegionAvail().x - (socket.removable ? row_buttons_width() + px(4) : 0);
     ImGui::PushID(static_cast<int>(index));
     ImGui::BeginGroup();
     canvas_.draw_socket_editor(box, socket, std::max(px(24), width));
@@ -237,8 +243,9 @@ class Inspector {
     if (!socket.removable) return;
     ImGui::SameLine(ImGui::GetWindowContentRegionMax().x - row_buttons_width());
     const auto here = box.sockets.begin() + static_cast<std::ptrdiff_t>(index);
-    const RowEdit edit = draw_row_buttons(name, is_item(socket) && std::any_of(box.sockets.begin(), here, is_item),
-                                          is_item(socket) && std::any_of(here + 1, box.sockets.end(), is_item));
+    const RowEdit edit =
+        draw_row_buttons(name, is_item(socket) && std::any_of(box.sockets.begin(), here, is_item),
+                         is_item(socket) && std::any_of(here + 1, box.sockets.end(), is_item));
     if (edit == RowEdit::Remove) {
       workspace_.request("Remove a socket", {RemoveInlet{socket.inlet}});
     } else if (edit != RowEdit::None) {

@@ -44,11 +44,16 @@ std::optional<float> splitter(const std::string& name, ImVec2 min, ImVec2 max, b
 
 }  // namespace
 
-Layout::Layout(Settings& settings, std::vector<Panel> panels) : settings_(&settings), panels_(std::move(panels)) {}
+Layout::Layout(Settings& settings, std::vector<Panel> panels)
+    : settings_(&settings), panels_(std::move(panels)) {}
 
-const Panel& Layout::named(const std::string& name) const { return *std::ranges::find(panels_, name, &Panel::name); }
+const Panel& Layout::named(const std::string& name) const {
+  return *std::ranges::find(panels_, name, &Panel::name);
+}
 
-bool Layout::shown(const Panel& panel) const { return settings_->flag(shown_key(panel.name), panel.shown_at_first); }
+bool Layout::shown(const Panel& panel) const {
+  return settings_->flag(shown_key(panel.name), panel.shown_at_first);
+}
 
 const Panel* Layout::front(Dock dock) const {
   const Panel* best = nullptr;
@@ -95,7 +100,9 @@ Layout::Area Layout::split(Area& rest, Edge edge, const std::string& name, float
   const bool leading = edge == Edge::Left || edge == Edge::Top;
   float ImVec2::* const axis = upright ? &ImVec2::x : &ImVec2::y;
   const float most = std::max(1.0F, (rest.max.*axis - rest.min.*axis) * largest_part);
-  const auto fitting = [&](float pixels) { return std::floor(std::min(std::max(pixels, px(smallest_points)), most)); };
+  const auto fitting = [&](float pixels) {
+    return std::floor(std::min(std::max(pixels, px(smallest_points)), most));
+  };
   const std::string key = "layout.size." + name;
   const float size = fitting(px(settings_->number(key, usual / theme::scale(), 1, 1e4)));
 
@@ -107,7 +114,8 @@ Layout::Area Layout::split(Area& rest, Edge edge, const std::string& name, float
   (leading ? part : rest).max.*axis = seam.min.*axis;
   (leading ? rest : part).min.*axis = seam.max.*axis;
   if (const auto held = splitter("splitter/" + name, seam.min, seam.max, upright)) {
-    settings_->set(key, fitting(leading ? *held - whole.min.*axis : whole.max.*axis - *held) / theme::scale());
+    settings_->set(key,
+                   fitting(leading ? *held - whole.min.*axis : whole.max.*axis - *held) / theme::scale());
   }
   return part;
 }
@@ -126,12 +134,14 @@ void Layout::draw(ImVec2 min, ImVec2 max, const std::function<void()>& draw_canv
   if (has(Dock::TopRight) || has(Dock::BottomRight)) {
     Area column = split(rest, Edge::Right, "right", std::min(px(420), width * 0.28F), 0.7F);
     if (has(Dock::TopRight) && has(Dock::BottomRight)) {
-      const float usual = std::min((column.max.x - column.min.x) * 9 / 16 + px(header_points + 90), height * 0.45F);
+      const float usual =
+          std::min((column.max.x - column.min.x) * 9 / 16 + px(header_points + 90), height * 0.45F);
       draw_dock(Dock::TopRight, split(column, Edge::Top, "game", usual, 0.85F));
     }
     draw_dock(has(Dock::BottomRight) ? Dock::BottomRight : Dock::TopRight, column);
   }
-  if (has(Dock::Left)) draw_dock(Dock::Left, split(rest, Edge::Left, "left", std::min(px(210), width * 0.18F), 0.45F));
+  if (has(Dock::Left))
+    draw_dock(Dock::Left, split(rest, Edge::Left, "left", std::min(px(210), width * 0.18F), 0.45F));
   if (has(Dock::Bottom)) {
     draw_dock(Dock::Bottom, split(rest, Edge::Bottom, "bottom", std::min(px(136), height * 0.18F), 0.75F));
   }
@@ -139,7 +149,8 @@ void Layout::draw(ImVec2 min, ImVec2 max, const std::function<void()>& draw_canv
     draw_dock(Dock::Beside, split(rest, Edge::Right, "beside", (rest.max.x - rest.min.x) / 2, 0.85F));
   }
   // Last, so that a field which a click on the canvas leaves still belongs to the old selection.
-  widgets::begin_area("canvas", rest.min, rest.max, ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNavInputs);
+  widgets::begin_area("canvas", rest.min, rest.max,
+                      ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoNavInputs);
   landmark("panel/Canvas", rest.min, rest.max);
   draw_canvas();
   ImGui::End();
@@ -187,7 +198,8 @@ void Layout::draw_header(const Panel& panel) {
     toggle_maximised(panel.name);
   }
   ImGui::SetCursorPos({buttons + side, top});
-  if (widgets::icon_button("hide/" + panel.name, Icon::Close, fmt::format("Hide ({})", panel.key))) toggle(panel.name);
+  if (widgets::icon_button("hide/" + panel.name, Icon::Close, fmt::format("Hide ({})", panel.key)))
+    toggle(panel.name);
   ImGui::SetCursorPos({0, px(header_points)});
 }
 

@@ -73,7 +73,8 @@ void Toasts::draw() {
     begin_note(fmt::format("toast {}", count++), {(screen.x - size.x) / 2, bottom - size.y}, size);
     draw_message("toast", toast.text, toast.kind);
     if (ImGui::IsWindowHovered()) {
-      toast.until = ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : std::max(toast.until, ImGui::GetTime() + 1);
+      toast.until =
+          ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? 0 : std::max(toast.until, ImGui::GetTime() + 1);
     }
     ImGui::End();
     bottom -= size.y + px(6);
@@ -85,7 +86,8 @@ void RefusalView::draw(Workspace& workspace, bool key_pressed) {
     refusal_ = std::exchange(workspace.refusal, {});
     refusal_->reason.resize(std::min(refusal_->reason.size(), longest_message));
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const ImVec2 pointer = ImGui::IsMousePosValid() ? ImGui::GetMousePos() : ImVec2(screen.x / 3, screen.y / 3);
+    const ImVec2 pointer =
+        ImGui::IsMousePosValid() ? ImGui::GetMousePos() : ImVec2(screen.x / 3, screen.y / 3);
     at_ = {pointer.x + px(12), pointer.y + px(16)};
     choice_ = 0;
     if (!refusal_->offers.empty()) ImGui::OpenPopup("refusal");
@@ -105,14 +107,16 @@ void RefusalView::draw_offers(Workspace& workspace) {
   size = {std::max(size.x, px(280)), size.y + static_cast<float>(count + 1) * px(32)};
   ImGui::SetNextWindowPos(on_screen(at_, size));
   ImGui::SetNextWindowSize({size.x, 0});
-  if (!ImGui::BeginPopup("refusal", ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNavInputs)) return refusal_.reset();
+  if (!ImGui::BeginPopup("refusal", ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNavInputs))
+    return refusal_.reset();
   draw_message("refusal", refusal_->reason, LogLine::Kind::Warning);
   choice_ = (choice_ + tab_step() + count + 1) % (count + 1);
   widgets::steer(choice_, count + 1);
   std::optional<int> answer;
   for (int i = 0; i <= count; ++i) {
     if (widgets::button(i < count ? fmt::format("refusal/offer/{}", i) : "refusal/cancel",
-                        i < count ? refusal_->offers[i].title : "Cancel", i == choice_, ImGui::GetContentRegionAvail().x)) {
+                        i < count ? refusal_->offers[i].title : "Cancel", i == choice_,
+                        ImGui::GetContentRegionAvail().x)) {
       answer = i;
     }
   }

@@ -25,8 +25,8 @@ class Toasts {
   std::deque<Toast> toasts_;
 };
 
-/// Shows `Workspace::refusal` at the pointer. One with offers takes the keyboard; one with none goes with the next
-/// click or key, which still has its effect.
+/// Shows `Workspace::refusal` at the pointer. One with offers takes the keyboard; one with none goes with the
+/// next click or key, which still has its effect.
 class RefusalView {
  public:
   void draw(Workspace& workspace, bool key_pressed);
@@ -39,8 +39,8 @@ class RefusalView {
   int choice_ = 0;
 };
 
-/// A modal question, shown for as long as this is called. It gives the index of the answer, once there is one.
-/// The arrow keys and Tab move `choice`, Enter takes it, and Escape gives `on_escape`.
+/// A modal question, shown for as long as this is called. It gives the index of the answer, once there is
+/// one. The arrow keys and Tab move `choice`, Enter takes it, and Escape gives `on_escape`.
 std::optional<int> ask(const char* name, std::string_view heading, std::string_view text,
                        std::span<const char* const> answers, int& choice, std::optional<int> on_escape = {});
 

@@ -25,12 +25,14 @@ struct Kind {
 };
 
 constexpr std::array<Kind, 8> kinds{{
-    {NodeKind::Function, "Functions", "a function", "fn function(x: f32) = x", IM_COL32(0xb4, 0x92, 0xf0, 0xff)},
+    {NodeKind::Function, "Functions", "a function", "fn function(x: f32) = x",
+     IM_COL32(0xb4, 0x92, 0xf0, 0xff)},
     {NodeKind::State, "States", "a state", "state value = 0", IM_COL32(0xf0, 0xa3, 0x5c, 0xff)},
     {NodeKind::TypeAlias, "Types", "a type", "type Thing = {x: f32}", IM_COL32(0x5c, 0xc8, 0xc8, 0xff)},
     {NodeKind::Input, "Inputs", "an input", "in setting: f32", theme::good},
     {NodeKind::Output, "Outputs", "an output", "out result = 0", IM_COL32(0xee, 0x7f, 0x96, 0xff)},
-    {NodeKind::Test, "Tests", "a test", "test \"new test\" { expect true }", IM_COL32(0xc5, 0xd0, 0x6a, 0xff)},
+    {NodeKind::Test, "Tests", "a test", "test \"new test\" { expect true }",
+     IM_COL32(0xc5, 0xd0, 0x6a, 0xff)},
     {NodeKind::Let, "Constants", "a constant", "let CONSTANT = 1.0", theme::dim_text},
     {NodeKind::Use, "Modules", "a module", nullptr, theme::accent},
 }};
@@ -73,13 +75,14 @@ void OutlinePanel::add(std::size_t group) {
                          : build_scene(workspace_->revision(), root(), nullptr, theme::measure).bounds;
   const Point below{static_cast<int>(taken.min.x), static_cast<int>(taken.max.y) + 40};
   workspace_->enter(root());
-  workspace_->request({fmt::format("Add {}", kinds[group].one), root(), {AddText{{}, kinds[group].start, below}}},
-                      [this](const Outcome& outcome) {
-                        if (outcome.made.empty()) return;
-                        workspace_->reveal({root().module, outcome.made.front()});
-                        renaming_ = outcome.made.front();
-                        renaming_frames_ = 0;
-                      });
+  workspace_->request(
+      {fmt::format("Add {}", kinds[group].one), root(), {AddText{{}, kinds[group].start, below}}},
+      [this](const Outcome& outcome) {
+        if (outcome.made.empty()) return;
+        workspace_->reveal({root().module, outcome.made.front()});
+        renaming_ = outcome.made.front();
+        renaming_frames_ = 0;
+      });
 }
 
 void OutlinePanel::open(graph::NodeIndex index) {
@@ -100,8 +103,8 @@ void OutlinePanel::remove(const graph::Node& node) {
 
 void OutlinePanel::draw_heading(const Line& line) {
   const Kind& kind = kinds[line.group];
-  widgets::Row row = widgets::row(fmt::format("outline/group/{}", kind.heading), std::to_string(line.count), false, 0,
-                                  widgets::row_height());
+  widgets::Row row = widgets::row(fmt::format("outline/group/{}", kind.heading), std::to_string(line.count),
+                                  false, 0, widgets::row_height());
   row.text.x -= px(6);
   row.add_icon(folded_.contains(line.group) || line.count == 0 ? Icon::Right : Icon::Down, theme::dim_text);
   row.text.x -= px(4);
@@ -111,14 +114,16 @@ void OutlinePanel::draw_heading(const Line& line) {
   if (row.clicked) version_ = 0;
   if (module().standard) return;
   ImGui::SameLine(0, 0);
-  if (widgets::icon_button(fmt::format("outline/add/{}", kind.heading), Icon::Plus, fmt::format("Add {}", kind.one))) {
+  if (widgets::icon_button(fmt::format("outline/add/{}", kind.heading), Icon::Plus,
+                           fmt::format("Add {}", kind.one))) {
     add(line.group);
   }
 }
 
 void OutlinePanel::draw_name_field(const graph::Node& node) {
   // The field takes the keyboard only once the click that asked for it is over.
-  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && renaming_frames_ == 0) return ImGui::Dummy({1, widgets::row_height()});
+  if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && renaming_frames_ == 0)
+    return ImGui::Dummy({1, widgets::row_height()});
   if (renaming_frames_++ == 0) ImGui::SetKeyboardFocusHere();
   const auto name = widgets::field("outline/name", name_of(node));
   if (name) workspace_->request({"Rename to " + *name, root(), {Rename{node.id, *name}}});
@@ -128,8 +133,9 @@ void OutlinePanel::draw_name_field(const graph::Node& node) {
 void OutlinePanel::draw_definition(const Line& line) {
   const graph::Node& node = module().graph[*line.node];
   if (renaming_ == node.id) return draw_name_field(node);
-  const bool selected = workspace_->canvas() == root() ? std::ranges::count(workspace_->selection, node.id) > 0
-                                                       : workspace_->canvas().id == node.id;
+  const bool selected = workspace_->canvas() == root()
+                            ? std::ranges::count(workspace_->selection, node.id) > 0
+                            : workspace_->canvas().id == node.id;
   const std::string name = fmt::format("outline/{}/{}", kinds[line.group].heading, name_of(node));
   widgets::Row row = widgets::row(name, selected ? "selected" : "", selected, 0, widgets::row_height());
   if (ImGui::IsItemHovered()) widgets::tooltip(doc_of(node));
@@ -177,7 +183,8 @@ void OutlinePanel::draw() {
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     const Line& line = lines_[i];
     ImGui::SetCursorPos({0, static_cast<float>(i) * height});
-    if (!ImGui::IsRectVisible({1, height}) && !(line.node && renaming_ == module().graph[*line.node].id)) continue;
+    if (!ImGui::IsRectVisible({1, height}) && !(line.node && renaming_ == module().graph[*line.node].id))
+      continue;
     line.node ? draw_definition(line) : draw_heading(line);
   }
   ImGui::SetCursorPosY(static_cast<float>(lines_.size()) * height);

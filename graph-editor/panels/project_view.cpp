@@ -28,7 +28,8 @@ CompileState compile_state(const RunStatus& status, int errors) {
   if (status.compiling) return {Icon::Dot, theme::accent, "Compiling"};
   if (errors > 0) {
     return {Icon::Error, theme::error,
-            fmt::format("{} error{}{}", errors, errors == 1 ? "" : "s", status.has_program ? " · last good version runs" : "")};
+            fmt::format("{} error{}{}", errors, errors == 1 ? "" : "s",
+                        status.has_program ? " · last good version runs" : "")};
   }
   if (!status.current) return {Icon::Dot, theme::accent, "Compiling"};
   if (status.mode == Transport::Mode::Paused) return {Icon::Dot, theme::dim_text, "Paused"};
@@ -44,13 +45,16 @@ ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, 
 }
 
 std::vector<Panel> ProjectView::panels() {
-  const auto count_problems = [this] { return problems_.count() == 0 ? "" : std::to_string(problems_.count()); };
+  const auto count_problems = [this] {
+    return problems_.count() == 0 ? "" : std::to_string(problems_.count());
+  };
   return {
       {"Outline", Dock::Left, "Alt+1", true, [this] { outline_.draw(); }},
       {"Game", Dock::TopRight, "Alt+2", true, [this] { game_.draw(); }, [this] { game_.draw_tools(); }},
       {"Inspector", Dock::BottomRight, "Alt+3", true, [this] { draw_inspector(workspace_, canvas_); }},
       {"Problems", Dock::Bottom, "Alt+4", true, [this] { problems_.draw(); }, {}, count_problems},
-      {"Log", Dock::Bottom, "Alt+5", true, [this] { draw_log(workspace_); }, [this] { draw_log_tools(workspace_); }},
+      {"Log", Dock::Bottom, "Alt+5", true, [this] { draw_log(workspace_); },
+       [this] { draw_log_tools(workspace_); }},
       {"Text", Dock::Beside, "Alt+6", false, [this] { text_.draw(); }, [this] { text_.draw_tools(); }},
   };
 }
@@ -71,7 +75,12 @@ void ProjectView::add_actions() {
     workspace_.save();
   };
   std::vector<Action> first{
-      {.menu = "File", .title = "Save", .keys = {"Ctrl+S"}, .run = save, .while_typing = true, .starts_group = true},
+      {.menu = "File",
+       .title = "Save",
+       .keys = {"Ctrl+S"},
+       .run = save,
+       .while_typing = true,
+       .starts_group = true},
       {"Edit", "Undo", {"Ctrl+Z"}, [this] { workspace_.undo(); }},
       {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [this] { workspace_.redo(); }},
       {"Game", "Pause or play", {"F5"}, [this] { workspace_.runner().set_paused(!paused()); }},
@@ -96,15 +105,18 @@ void ProjectView::add_actions() {
 void ProjectView::draw_history_buttons() {
   const auto undo = workspace_.document().next_undo();
   const auto redo = workspace_.document().next_redo();
-  if (widgets::icon_button("toolbar/undo", Icon::Undo, undo ? "Undo: " + undo->title : "Nothing to undo", undo.has_value())) {
+  if (widgets::icon_button("toolbar/undo", Icon::Undo, undo ? "Undo: " + undo->title : "Nothing to undo",
+                           undo.has_value())) {
     workspace_.undo();
   }
   ImGui::SameLine(0, px(2));
-  if (widgets::icon_button("toolbar/redo", Icon::Redo, redo ? "Redo: " + redo->title : "Nothing to redo", redo.has_value())) {
+  if (widgets::icon_button("toolbar/redo", Icon::Redo, redo ? "Redo: " + redo->title : "Nothing to redo",
+                           redo.has_value())) {
     workspace_.redo();
   }
   ImGui::SameLine(0, px(10));
-  if (widgets::icon_button("toolbar/text", Icon::Code, "The graph as text (Alt+6)", true, layout_.in_view("Text"))) {
+  if (widgets::icon_button("toolbar/text", Icon::Code, "The graph as text (Alt+6)", true,
+                           layout_.in_view("Text"))) {
     layout_.toggle("Text");
   }
 }
@@ -129,10 +141,12 @@ void ProjectView::draw_compile_state(float right) {
 // In a window of its own, so that the rest of the bar is not drawn again.
 void ProjectView::draw_tick(float width) {
   const std::int32_t tick = workspace_.status().tick;
-  if (paused() || ImGui::GetTime() > shown_at_ + tick_period) std::tie(shown_tick_, shown_at_) = std::pair(tick, ImGui::GetTime());
+  if (paused() || ImGui::GetTime() > shown_at_ + tick_period)
+    std::tie(shown_tick_, shown_at_) = std::pair(tick, ImGui::GetTime());
   ImGui::BeginChild("tick", {width, ImGui::GetFrameHeight()}, false, ImGuiWindowFlags_NoScrollbar);
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  widgets::draw_line({at.x, at.y + px(3)}, at.x + width, fmt::format("tick {}", shown_tick_), theme::dim_text, Face::Code);
+  widgets::draw_line({at.x, at.y + px(3)}, at.x + width, fmt::format("tick {}", shown_tick_), theme::dim_text,
+                     Face::Code);
   ImGui::EndChild();
   landmark("toolbar/tick", std::to_string(tick));
 }
@@ -140,15 +154,17 @@ void ProjectView::draw_tick(float width) {
 void ProjectView::draw_toolbar() {
   draw_history_buttons();
   ImGui::SameLine(0, px(8));
-  const float tick_width = ImGui::GetWindowWidth() > px(640) ? px(96) : 0;
-  const float transport = ImGui::GetWindowWidth() - tick_width - 3 * (ImGui::GetFrameHeight() + px(2)) - px(12);
+  const float tick_width = ImGui::GetWindowWidth() > px(440) ? px(96) : 0;
+  const float transport =
+      ImGui::GetWindowWidth() - tick_width - 3 * (ImGui::GetFrameHeight() + px(2)) - px(12);
   const float top = ImGui::GetCursorPosY();
   draw_compile_state(transport - px(12));
   ImGui::SetCursorPos({transport, top});
-  if (widgets::icon_button("toolbar/restart", Icon::Restart, "Restart (Shift+F5)")) workspace_.runner().restart();
+  if (widgets::icon_button("toolbar/restart", Icon::Restart, "Restart (Shift+F5)"))
+    workspace_.runner().restart();
   ImGui::SameLine(0, px(2));
-  if (widgets::icon_button("toolbar/pause", paused() ? Icon::Play : Icon::Pause, paused() ? "Play (F5)" : "Pause (F5)", true,
-                           paused())) {
+  if (widgets::icon_button("toolbar/pause", paused() ? Icon::Play : Icon::Pause,
+                           paused() ? "Play (F5)" : "Pause (F5)", true, paused())) {
     workspace_.runner().set_paused(!paused());
   }
   ImGui::SameLine(0, px(2));

@@ -14,7 +14,8 @@ namespace toco::editor {
 class ProjectView {
  public:
   /// @throws Error if the file cannot be opened.
-  ProjectView(const std::filesystem::path& file, Settings& settings, Textures& textures, std::function<void()> wake);
+  ProjectView(const std::filesystem::path& file, Settings& settings, Textures& textures,
+              std::function<void()> wake);
   ProjectView(const ProjectView&) = delete;
   ProjectView& operator=(const ProjectView&) = delete;
 

@@ -37,7 +37,8 @@ void ProblemsPanel::refresh() {
     const Module& module = project[place.module];
     Item& item = items_.emplace_back();
     item.problem = {!is_warning(diagnostic.code), diagnostic.message, diagnostic.fix};
-    item.where = fmt::format("{}line {}", place.module == Project::main ? "" : module.name + ", ", place.location.line);
+    item.where = fmt::format("{}line {}", place.module == Project::main ? "" : module.name + ", ",
+                             place.location.line);
     if (place.node) item.node = {place.module, module.graph[*place.node].id};
   }
   std::ranges::stable_partition(items_, [](const Item& item) { return item.problem.error; });
@@ -110,7 +111,8 @@ void draw_log_tools(Workspace& workspace) {
     ImGui::SetClipboardText(all.c_str());
   }
   ImGui::SameLine(0, 0);
-  if (widgets::icon_button("log/clear", Icon::Trash, "Clear the log", !workspace.log.empty())) workspace.log.clear();
+  if (widgets::icon_button("log/clear", Icon::Trash, "Clear the log", !workspace.log.empty()))
+    workspace.log.clear();
 }
 
 }  // namespace toco::editor

@@ -48,7 +48,8 @@ void draw_beginnings(const StartChoices& choices) {
   heading("EXAMPLES");
   static const std::vector<Example> all = examples();
   for (const Example& example : all) {
-    if (choice("start/example/" + example.name, Icon::Code, example.name, example.summary).clicked) choices.copy(example);
+    if (choice("start/example/" + example.name, Icon::Code, example.name, example.summary).clicked)
+      choices.copy(example);
   }
 }
 
@@ -61,13 +62,14 @@ void draw_recent(Settings& settings, const StartChoices& choices) {
   }
   for (const std::filesystem::path& file : std::vector(settings.recent())) {
     ImGui::PushID(static_cast<int>(hash_value(file)));
-    const widgets::Row row = choice("start/recent/" + file.filename().string(), Icon::File, file.stem().string(),
-                                    shortened(file.parent_path()), px(32));
+    const widgets::Row row = choice("start/recent/" + file.filename().string(), Icon::File,
+                                    file.stem().string(), shortened(file.parent_path()), px(32));
     if (row.clicked) choices.open(file);
     if (row.hovered) {
       const ImVec2 next = ImGui::GetCursorScreenPos();
       ImGui::SetCursorScreenPos({row.right + px(2), row.text.y + px(10)});
-      if (widgets::icon_button("start/forget", Icon::Close, "Take it off this list")) settings.remove_recent(file);
+      if (widgets::icon_button("start/forget", Icon::Close, "Take it off this list"))
+        settings.remove_recent(file);
       ImGui::SetCursorScreenPos(next);
     }
     ImGui::PopID();

@@ -121,11 +121,14 @@ void TextPanel::apply() {
   const auto id = static_cast<ModuleId>(module - project.modules.begin());
   Diagnostics diagnostics;
   syntax::parse(text_, id, diagnostics);
-  if (const auto first = std::ranges::find(diagnostics, DiagCode::Syntax, &Diagnostic::code); first != diagnostics.end()) {
-    fault_ = fmt::format("Line {}: {}{}{}", first->place.location.line, first->message, first->fix.empty() ? "" : "; ",
-                         first->fix);
-    wanted_line_ = fault_line_ = std::min<std::size_t>(std::max(1U, first->place.location.line), starts_.size()) - 1;
-    return workspace_->tell("The text has a syntax error, so the graph is as it was.", LogLine::Kind::Warning);
+  if (const auto first = std::ranges::find(diagnostics, DiagCode::Syntax, &Diagnostic::code);
+      first != diagnostics.end()) {
+    fault_ = fmt::format("Line {}: {}{}{}", first->place.location.line, first->message,
+                         first->fix.empty() ? "" : "; ", first->fix);
+    wanted_line_ = fault_line_ =
+        std::min<std::size_t>(std::max(1U, first->place.location.line), starts_.size()) - 1;
+    return workspace_->tell("The text has a syntax error, so the graph is as it was.",
+                            LogLine::Kind::Warning);
   }
   const CanvasRef canvas = workspace_->canvas().module == id ? workspace_->canvas() : CanvasRef{id, {}};
   workspace_->request({"Edit the text", canvas, {ReplaceText{text_}}}, [this](const Outcome& outcome) {
@@ -166,7 +169,8 @@ void TextPanel::paint(ImVec2 origin) const {
   const float height = ImGui::GetFontSize();
   const ImVec2 low = list.GetClipRectMin();
   const ImVec2 high = list.GetClipRectMax();
-  for (auto line = static_cast<std::size_t>(std::max(0.0F, (low.y - origin.y) / height)); line < starts_.size(); ++line) {
+  for (auto line = static_cast<std::size_t>(std::max(0.0F, (low.y - origin.y) / height));
+       line < starts_.size(); ++line) {
     const float y = origin.y + static_cast<float>(line) * height;
     if (y > high.y) break;
     const bool selected = selected_lines_.contains(line);
@@ -215,10 +219,12 @@ void TextPanel::draw() {
   follow_graph();
   follow_selection();
   const bool overtaken = has_draft() && base_ != latest_;
-  const std::string notice =
-      overtaken && fault_.empty() ? "The graph has changed since this was typed. Applying it undoes that." : fault_;
+  const std::string notice = overtaken && fault_.empty()
+                                 ? "The graph has changed since this was typed. Applying it undoes that."
+                                 : fault_;
   const float wrap = ImGui::GetContentRegionAvail().x;
-  const float below = notice.empty() ? 0 : ImGui::CalcTextSize(notice.c_str(), nullptr, false, wrap).y + px(8);
+  const float below =
+      notice.empty() ? 0 : ImGui::CalcTextSize(notice.c_str(), nullptr, false, wrap).y + px(8);
 
   ImGui::PushFont(theme::font(Face::Code));
   const float column = ImGui::GetFont()->GetCharAdvance('0');

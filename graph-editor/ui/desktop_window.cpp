@@ -102,7 +102,8 @@ DesktopWindow::News DesktopWindow::poll(EventQueue& queue, std::chrono::millisec
       take(event, queue, news);
     }
     last_look_ = SDL_GetTicks64();
-    const auto left = (woken ? std::min(rest, patience) : patience).count() - static_cast<int>(last_look_ - start);
+    const auto left =
+        (woken ? std::min(rest, patience) : patience).count() - static_cast<int>(last_look_ - start);
     if (came || left <= 0) break;
     SDL_WaitEventTimeout(nullptr, static_cast<int>(left));
     last_look_ = SDL_GetTicks64();
@@ -146,8 +147,8 @@ void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) 
     case SDL_MOUSEBUTTONUP:
       if (event.button.button < 1 || event.button.button > buttons.size()) break;
       move_to(event.button.x, event.button.y);
-      queue.push(EventQueue::Button{buttons[event.button.button - 1], event.type == SDL_MOUSEBUTTONDOWN, last_look_,
-                                    SDL_GetTicks64()});
+      queue.push(EventQueue::Button{buttons[event.button.button - 1], event.type == SDL_MOUSEBUTTONDOWN,
+                                    last_look_, SDL_GetTicks64()});
       break;
     default: break;
   }
@@ -157,7 +158,8 @@ void DesktopWindow::refresh(const std::string& title, bool typing) {
   if (std::exchange(title_, title) != title) SDL_SetWindowTitle(window_.get(), title.c_str());
   if (std::exchange(typing_, typing) != typing) typing ? SDL_StartTextInput() : SDL_StopTextInput();
   const ImGuiMouseCursor cursor = std::max<ImGuiMouseCursor>(ImGui::GetMouseCursor(), ImGuiMouseCursor_Arrow);
-  if (std::exchange(cursor_, cursor) != cursor && cursors_[cursor] != nullptr) SDL_SetCursor(cursors_[cursor]);
+  if (std::exchange(cursor_, cursor) != cursor && cursors_[cursor] != nullptr)
+    SDL_SetCursor(cursors_[cursor]);
 }
 
 }  // namespace toco::editor

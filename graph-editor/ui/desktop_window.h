@@ -14,8 +14,8 @@ struct SDL_Cursor;
 
 namespace toco::editor {
 
-/// The editor's window, and what it has of the desktop: input, the clipboard, cursors and the display's scale.
-/// It needs a current ImGui context.
+/// The editor's window, and what it has of the desktop: input, the clipboard, cursors and the display's
+/// scale. It needs a current ImGui context.
 class DesktopWindow {
  public:
   /// What has happened besides input.
@@ -32,7 +32,9 @@ class DesktopWindow {
 
   [[nodiscard]] const Window& window() const { return window_; }
   /// Pixels to a point, as the desktop is set up.
-  [[nodiscard]] float natural_scale() const { return pixels_per_point() > 1 ? pixels_per_point() : x11_scale_; }
+  [[nodiscard]] float natural_scale() const {
+    return pixels_per_point() > 1 ? pixels_per_point() : x11_scale_;
+  }
 
   /// Shows it at the remembered size, as far as the display has room.
   void show(const Settings& settings, float scale);

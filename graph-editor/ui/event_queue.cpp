@@ -80,7 +80,8 @@ void EventQueue::feed_motion() {
   do {
     io.MousePos = std::get<Motion>(waiting_.front()).to;
     waiting_.pop_front();
-    if (std::hypot(io.MousePos.x - pressed_at_.x, io.MousePos.y - pressed_at_.y) > io.MouseDoubleClickMaxDist) {
+    if (std::hypot(io.MousePos.x - pressed_at_.x, io.MousePos.y - pressed_at_.y) >
+        io.MouseDoubleClickMaxDist) {
       last_press_ = {};
     }
   } while (!waiting_.empty() && std::holds_alternative<Motion>(waiting_.front()) &&

@@ -12,8 +12,9 @@
 
 namespace toco::editor {
 
-/// Deals input out to ImGui's frames, in order. ImGui sees only how things stand at each frame, so each press and
-/// release gets a frame to itself, and is followed by enough quiet ones for a popup to open and take the keyboard.
+/// Deals input out to ImGui's frames, in order. ImGui sees only how things stand at each frame, so each press
+/// and release gets a frame to itself, and is followed by enough quiet ones for a popup to open and take the
+/// keyboard.
 class EventQueue {
  public:
   struct Motion {
@@ -39,7 +40,8 @@ class EventQueue {
   /// Adds characters to the key that has just gone down, or else by themselves.
   void push_text(const std::string& text);
 
-  /// Gives ImGui the next frame's input, and returns the key in it. With `hide_keys`, ImGui sees none go down.
+  /// Gives ImGui the next frame's input, and returns the key in it. With `hide_keys`, ImGui sees none go
+  /// down.
   std::optional<Keystroke> feed(bool hide_keys);
   /// Whether more frames are needed before all input has had its effect.
   [[nodiscard]] bool busy() const { return !waiting_.empty() || quiet_frames_ > 0; }

@@ -53,7 +53,8 @@ GlyphBitmap oversample(const GlyphBitmap& plain, const GlyphBitmap& shifted) {
 }  // namespace
 
 FontAtlas& FontAtlas::shared() {
-  static auto* atlas = new FontAtlas;  // Never freed, since ImGui counts what is freed in its current context.
+  static auto* atlas =
+      new FontAtlas;  // Never freed, since ImGui counts what is freed in its current context.
   return *atlas;
 }
 
@@ -156,7 +157,8 @@ void FontAtlas::draw(Sized& sized, ImWchar character) {
   const auto [width, height] = bitmap.size;
   if (!find_room({width + 1, height})) return;
   for (std::ptrdiff_t row = 0; row < height; ++row) {
-    std::copy_n(bitmap.coverage.begin() + row * width, width, atlas_->TexPixelsAlpha8 + (y_ + row) * side + x_ + 1);
+    std::copy_n(bitmap.coverage.begin() + row * width, width,
+                atlas_->TexPixelsAlpha8 + (y_ + row) * side + x_ + 1);
   }
   // The blank column on each side keeps the glyph's edges when it lies between pixels.
   const float column = small ? 0.5F : 1.0F;

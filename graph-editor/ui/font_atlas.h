@@ -1,4 +1,5 @@
-// ImGui's fonts, at any size. A glyph is drawn into the atlas only when it is first needed, so starting is quick.
+// ImGui's fonts, at any size. A glyph is drawn into the atlas only when it is first needed, so starting is
+// quick.
 #pragma once
 
 #include <imgui.h>
@@ -29,7 +30,8 @@ class FontAtlas {
 
   /// Draws the glyphs that a frame had to leave blank. True if there were any, so that another frame is due.
   bool supply(const ImDrawData& frame);
-  /// The rows of `ImFontAtlas::TexPixelsAlpha8` that have changed since the last call: first, and past the last.
+  /// The rows of `ImFontAtlas::TexPixelsAlpha8` that have changed since the last call: first, and past the
+  /// last.
   std::pair<int, int> take_changed_rows();
 
  private:

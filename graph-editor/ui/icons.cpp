@@ -104,7 +104,9 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 center, ImU32 color) {
       pen.stroke({});
       pen.stroke({{2, 2}, {5.5, 5.5}});
       break;
-    case Icon::Folder: pen.outline({{-6.5, -4.5}, {-2, -4.5}, {0, -2.5}, {6.5, -2.5}, {6.5, 5.5}, {-6.5, 5.5}}); break;
+    case Icon::Folder:
+      pen.outline({{-6.5, -4.5}, {-2, -4.5}, {0, -2.5}, {6.5, -2.5}, {6.5, 5.5}, {-6.5, 5.5}});
+      break;
     case Icon::File: pen.outline({{-4.5, -6.5}, {1, -6.5}, {4.5, -3}, {4.5, 6.5}, {-4.5, 6.5}}); break;
     case Icon::Code:
       pen.stroke({{-2.5, -4}, {-6.5, 0}, {-2.5, 4}});

@@ -23,7 +23,9 @@ std::int32_t Keystroke::latin() const {
   return keycode;
 }
 
-bool Keystroke::is_function_key() const { return scancode >= SDL_SCANCODE_F1 && scancode <= SDL_SCANCODE_F12; }
+bool Keystroke::is_function_key() const {
+  return scancode >= SDL_SCANCODE_F1 && scancode <= SDL_SCANCODE_F12;
+}
 
 bool Keystroke::presses(std::string_view chord) const {
   if (!down || chord.empty()) return false;

@@ -39,9 +39,10 @@ void landmark(std::string_view name, ImVec2 min, ImVec2 max, std::string_view te
   if (!wanted) return;
   std::string key(name);
   if (const int count = ++uses[key]; count > 1) key += fmt::format("#{}", count);
-  entries += fmt::format(R"({}{}: {{"x": {}, "y": {}, "width": {}, "height": {}, "text": {}}})",
-                         entries.empty() ? "\n" : ",\n", json_text(key), std::lround(min.x), std::lround(min.y),
-                         std::lround(max.x - min.x), std::lround(max.y - min.y), json_text(text));
+  entries +=
+      fmt::format(R"({}{}: {{"x": {}, "y": {}, "width": {}, "height": {}, "text": {}}})",
+                  entries.empty() ? "\n" : ",\n", json_text(key), std::lround(min.x), std::lround(min.y),
+                  std::lround(max.x - min.x), std::lround(max.y - min.y), json_text(text));
 }
 
 void landmark(std::string_view name, std::string_view text) {

@@ -28,7 +28,9 @@ constexpr std::array<VkVertexInputAttributeDescription, 3> attributes{{
 constexpr VkImageLayout presentable = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR;
 constexpr Rect nowhere{{FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX}};
 
-const Texture& texture_of(const ImDrawCmd& command) { return *static_cast<const Texture*>(command.TextureId); }
+const Texture& texture_of(const ImDrawCmd& command) {
+  return *static_cast<const Texture*>(command.TextureId);
+}
 
 Rect clip_of(const ImDrawCmd& command) {
   return {{command.ClipRect.x, command.ClipRect.y}, {command.ClipRect.z, command.ClipRect.w}};
@@ -70,7 +72,8 @@ Rect bounds_of(const ImDrawList& list) {
   return {{std::floor(both.min.x), std::floor(both.min.y)}, {std::ceil(both.max.x), std::ceil(both.max.y)}};
 }
 
-void reserve(const vulkan::Device& device, vulkan::Buffer& buffer, std::size_t bytes, VkBufferUsageFlags usage) {
+void reserve(const vulkan::Device& device, vulkan::Buffer& buffer, std::size_t bytes,
+             VkBufferUsageFlags usage) {
   if (bytes < buffer.size()) return;
   buffer = {device, std::bit_ceil(bytes + 1), usage, vulkan::Buffer::Place::Upload};
 }

@@ -58,7 +58,8 @@ fs::path create_program(const fs::path& name, std::string_view source) {
     const fs::path taken = is_there(file) ? file : fs::path(file).replace_extension(".tocodb");
     throw Error(fmt::format("'{}' is already there; choose another name", taken.string()));
   }
-  if (std::error_code fault; file.has_parent_path() && (fs::create_directories(file.parent_path(), fault), fault)) {
+  if (std::error_code fault;
+      file.has_parent_path() && (fs::create_directories(file.parent_path(), fault), fault)) {
     throw Error(fmt::format("cannot make the folder '{}': {}", file.parent_path().string(), fault.message()));
   }
   replace_file(file, source);

@@ -89,9 +89,11 @@ class Loop {
     if (wanted_scale() != theme::scale()) theme::apply(wanted_scale());
     desktop_.remember_size(settings_, theme::scale());
     ImGuiIO& io = ImGui::GetIO();
-    io.DisplaySize = {static_cast<float>(std::max(1, size_.width)), static_cast<float>(std::max(1, size_.height))};
+    io.DisplaySize = {static_cast<float>(std::max(1, size_.width)),
+                      static_cast<float>(std::max(1, size_.height))};
     const Clock::time_point now = Clock::now();
-    io.DeltaTime = std::max(1e-4F, std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count());
+    io.DeltaTime =
+        std::max(1e-4F, std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count());
 
     const std::optional<Keystroke> key = events_.feed(editor_.game_has_keyboard());
     textures_.begin_frame();
@@ -109,10 +111,11 @@ class Loop {
 
   void present() {
     const Clock::time_point start = Clock::now();
-    const bool shown = presenter_.present([&](VkCommandBuffer commands, const vulkan::Presenter::Target& target) {
-      textures_.record(commands);
-      renderer_.record(commands, target, size_, *ImGui::GetDrawData());
-    });
+    const bool shown =
+        presenter_.present([&](VkCommandBuffer commands, const vulkan::Presenter::Target& target) {
+          textures_.record(commands);
+          renderer_.record(commands, target, size_, *ImGui::GetDrawData());
+        });
     presenter_.finish();
     undrawn_ = !shown || presenter_.outdated();
     const auto cost = std::chrono::duration_cast<milliseconds>(Clock::now() - start);
@@ -124,10 +127,12 @@ class Loop {
   void write_landmarks() const {
     const auto settled = std::chrono::duration_cast<std::chrono::microseconds>(settled_.time_since_epoch());
     const std::filesystem::path fresh = std::filesystem::path(*landmarks_) += ".new";
-    const bool written = static_cast<bool>(std::ofstream(fresh) << landmarks_json(frame_, settled.count()) << std::flush);
+    const bool written =
+        static_cast<bool>(std::ofstream(fresh) << landmarks_json(frame_, settled.count()) << std::flush);
     std::error_code fault;
     if (written) std::filesystem::rename(fresh, *landmarks_, fault);
-    if (!written || fault) throw Error(fmt::format("cannot write the landmarks to '{}'", landmarks_->string()));
+    if (!written || fault)
+      throw Error(fmt::format("cannot write the landmarks to '{}'", landmarks_->string()));
   }
 
   std::optional<std::filesystem::path> landmarks_;

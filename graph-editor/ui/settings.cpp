@@ -36,7 +36,8 @@ Settings::Settings() : file_(settings_file()) {
     const std::string value = line.substr(sign + 3);
     if (name == "recent") {
       if (value.starts_with('/') && recent_.size() < most_recent) recent_.emplace_back(value);
-    } else if (float number = 0; std::from_chars(value.data(), value.data() + value.size(), number).ec == std::errc()) {
+    } else if (float number = 0;
+               std::from_chars(value.data(), value.data() + value.size(), number).ec == std::errc()) {
       numbers_[name] = number;
     }
   }
@@ -44,7 +45,8 @@ Settings::Settings() : file_(settings_file()) {
 
 float Settings::number(const std::string& name, float otherwise, float least, float most) const {
   const auto found = numbers_.find(name);
-  return found != numbers_.end() && found->second >= least && found->second <= most ? found->second : otherwise;
+  return found != numbers_.end() && found->second >= least && found->second <= most ? found->second
+                                                                                    : otherwise;
 }
 
 bool Settings::flag(const std::string& name, bool otherwise) const {

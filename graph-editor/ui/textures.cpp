@@ -20,7 +20,8 @@ constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 constexpr std::chrono::milliseconds slow{60};
 
 std::uint64_t hash_of(const DrawList& list) {
-  const std::array<int, 4> sizes{list.size.width, list.size.height, list.clip_size.width, list.clip_size.height};
+  const std::array<int, 4> sizes{list.size.width, list.size.height, list.clip_size.width,
+                                 list.clip_size.height};
   std::uint64_t hash = XXH3_64bits_withSeed(sizes.data(), sizeof sizes, list.background);
   hash = XXH3_64bits_withSeed(list.words.data(), list.words.size() * sizeof(std::uint32_t), hash);
   for (const Quad& quad : list.quads) hash = XXH3_64bits_withSeed(&quad, offsetof(Quad, fill) + 1, hash);
@@ -66,8 +67,8 @@ Textures::Textures(const vulkan::Device& device) : device_(&device) {
                                     .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
   sampler_ = vulkan::make(device.get(), vkCreateSampler, vkDestroySampler, sampler, "create a sampler");
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
-  constexpr VkComponentMapping white{VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_ONE,
-                                     VK_COMPONENT_SWIZZLE_R};
+  constexpr VkComponentMapping white{VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_ONE,
+                                     VK_COMPONENT_SWIZZLE_ONE, VK_COMPONENT_SWIZZLE_R};
   fonts_ = std::make_unique<Texture>(device, sampler_.get(), PixelSize{atlas.TexWidth, atlas.TexHeight},
                                      VK_FORMAT_R8_UNORM, VK_IMAGE_USAGE_TRANSFER_DST_BIT, white);
   staged_glyphs_ = {device, static_cast<VkDeviceSize>(atlas.TexWidth) * atlas.TexHeight,
@@ -82,14 +83,16 @@ ImTextureID Textures::picture(const std::string& key, const std::shared_ptr<cons
   std::unique_ptr<Drawn>& drawn = pictures_[key];
   if (!drawn) drawn = std::make_unique<Drawn>(*device_);
   drawn->wanted = true;
-  if (size == drawn->size && (picture == drawn->picture || Clock::now() < drawn->next)) return &*drawn->texture;
+  if (size == drawn->size && (picture == drawn->picture || Clock::now() < drawn->next))
+    return &*drawn->texture;
 
   const bool was_due = std::exchange(drawn->list, nullptr) != nullptr;
   const bool resized = std::exchange(drawn->size, {}) != size;
   const DrawList& list = drawn->painter.paint(*picture, size);
   if (resized) {
     drawn->framebuffer = {};
-    drawn->texture.emplace(*device_, sampler_.get(), size, picture_format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+    drawn->texture.emplace(*device_, sampler_.get(), size, picture_format,
+                           VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     drawn->framebuffer = drawn->renderer.framebuffer(drawn->texture->image.view(), size);
   }
   const std::uint64_t hash = hash_of(list);
@@ -100,7 +103,8 @@ ImTextureID Textures::picture(const std::string& key, const std::shared_ptr<cons
 }
 
 void Textures::begin_frame() {
-  std::erase_if(pictures_, [](auto& entry) { return !entry.second || !std::exchange(entry.second->wanted, false); });
+  std::erase_if(pictures_,
+                [](auto& entry) { return !entry.second || !std::exchange(entry.second->wanted, false); });
 }
 
 void Textures::upload_glyphs(VkCommandBuffer commands) {

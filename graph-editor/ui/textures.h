@@ -14,8 +14,8 @@ namespace toco::editor {
 
 /// What an `ImTextureID` points to.
 struct Texture {
-  Texture(const vulkan::Device& device, VkSampler sampler, PixelSize size, VkFormat format, VkImageUsageFlags usage,
-          VkComponentMapping channels = {});
+  Texture(const vulkan::Device& device, VkSampler sampler, PixelSize size, VkFormat format,
+          VkImageUsageFlags usage, VkComponentMapping channels = {});
 
   vulkan::Image image;
   vulkan::Descriptor descriptor;
@@ -31,8 +31,8 @@ class Textures {
   Textures(const Textures&) = delete;
   Textures& operator=(const Textures&) = delete;
 
-  /// The picture drawn at `size`, for this frame. `key` tells one view from another. It is drawn again only if it
-  /// looks different, and less often if it is slow to draw.
+  /// The picture drawn at `size`, for this frame. `key` tells one view from another. It is drawn again only
+  /// if it looks different, and less often if it is slow to draw.
   /// @throws Error if the picture has too much in it.
   ImTextureID picture(const std::string& key, const std::shared_ptr<const Picture>& picture, PixelSize size);
 

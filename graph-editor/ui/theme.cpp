@@ -20,8 +20,8 @@ void set_colors(ImGuiStyle& style) {
   set(text, {ImGuiCol_Text});
   set(faded(dim_text, 0.85F), {ImGuiCol_TextDisabled});
   set(panel, {ImGuiCol_WindowBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed});
-  set(0, {ImGuiCol_ChildBg, ImGuiCol_BorderShadow, ImGuiCol_ScrollbarBg, ImGuiCol_MenuBarBg, ImGuiCol_ResizeGrip,
-          ImGuiCol_TableRowBg});
+  set(0, {ImGuiCol_ChildBg, ImGuiCol_BorderShadow, ImGuiCol_ScrollbarBg, ImGuiCol_MenuBarBg,
+          ImGuiCol_ResizeGrip, ImGuiCol_TableRowBg});
   set(IM_COL32(0x26, 0x2a, 0x32, 0xff), {ImGuiCol_PopupBg});
   set(border, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_ScrollbarGrab, ImGuiCol_TableBorderStrong,
                ImGuiCol_TableBorderLight});
@@ -29,8 +29,8 @@ void set_colors(ImGuiStyle& style) {
   set(IM_COL32(0x19, 0x1c, 0x22, 0xff), {ImGuiCol_FrameBgHovered});
   set(raised, {ImGuiCol_Button, ImGuiCol_Tab, ImGuiCol_TableHeaderBg});
   set(IM_COL32(0x42, 0x49, 0x58, 0xff), {ImGuiCol_ButtonHovered, ImGuiCol_TabHovered});
-  set(IM_COL32(0x52, 0x5b, 0x6d, 0xff),
-      {ImGuiCol_ButtonActive, ImGuiCol_TabActive, ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
+  set(IM_COL32(0x52, 0x5b, 0x6d, 0xff), {ImGuiCol_ButtonActive, ImGuiCol_TabActive,
+                                         ImGuiCol_ScrollbarGrabHovered, ImGuiCol_ScrollbarGrabActive});
   set(faded(accent, 0.24F), {ImGuiCol_Header});
   set(faded(accent, 0.16F), {ImGuiCol_HeaderHovered});
   set(faded(accent, 0.32F), {ImGuiCol_HeaderActive, ImGuiCol_TextSelectedBg});
@@ -81,7 +81,8 @@ ImFont* font(Face face, float pixels) {
 }
 
 ImFont* font(Face face) {
-  return FontAtlas::shared().font(face, card_text_size * em_of(face) * current_scale, static_cast<int>(px(18)));
+  return FontAtlas::shared().font(face, card_text_size * em_of(face) * current_scale,
+                                  static_cast<int>(px(18)));
 }
 
 float measure(std::string_view line, Face face) {

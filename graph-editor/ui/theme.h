@@ -24,7 +24,8 @@ inline constexpr ImU32 warning = IM_COL32(0xe5, 0xb5, 0x4b, 0xff);
 inline constexpr ImU32 error = IM_COL32(0xf0, 0x6a, 0x6a, 0xff);
 inline constexpr ImU32 good = IM_COL32(0x6c, 0xcb, 0x8f, 0xff);
 
-/// Styles the current ImGui context and gives it the fonts. Call it first, and between frames for a new scale.
+/// Styles the current ImGui context and gives it the fonts. Call it first, and between frames for a new
+/// scale.
 void apply(float scale);
 /// Pixels to a point. ImGui works in pixels, so multiply every size by this.
 float scale();

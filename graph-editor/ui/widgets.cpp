@@ -38,7 +38,8 @@ ImVec2 item_center() { return ImRect(ImGui::GetItemRectMin(), ImGui::GetItemRect
 void ring_if_active() {
   if (!ImGui::IsItemActive()) return;
   ImGui::GetWindowDrawList()->AddRect(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
-                                      theme::faded(theme::accent, 0.7F), ImGui::GetStyle().FrameRounding, 0, px(1));
+                                      theme::faded(theme::accent, 0.7F), ImGui::GetStyle().FrameRounding, 0,
+                                      px(1));
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ void begin_area(const std::string& name, ImVec2 min, ImVec2 max, ImGuiWindowFlag
 
 float text_width(std::string_view text, Face face) {
   const ImFont* font = theme::font(face);
-  return text.empty() ? 0 : std::ceil(font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, text.data(), text.end()).x);
+  return text.empty() ? 0
+                      : std::ceil(font->CalcTextSizeA(font->FontSize, FLT_MAX, 0, text.data(), text.end()).x);
 }
 
 float draw_line(ImVec2 at, float right, std::string_view text, ImU32 color, Face face) {
@@ -69,7 +71,8 @@ float draw_line(ImVec2 at, float right, std::string_view text, ImU32 color, Face
     font->CalcTextSizeA(font->FontSize, room, 0, line.data(), line.data() + line.size(), &rest);
     line = line.substr(0, rest - line.data()) + "…";
   }
-  ImGui::GetWindowDrawList()->AddText(font, font->FontSize, at, color, line.data(), line.data() + line.size());
+  ImGui::GetWindowDrawList()->AddText(font, font->FontSize, at, color, line.data(),
+                                      line.data() + line.size());
   return at.x + text_width(line, face);
 }
 
@@ -147,7 +150,8 @@ bool icon_button(const std::string& name, Icon icon, std::string_view tip, bool 
   const bool lit = enabled && ImGui::IsItemHovered();
   if (lit || on) fill_item(on ? theme::faded(theme::accent, 0.22F) : theme::raised);
   const ImU32 color = on ? theme::accent : lit ? theme::text : IM_COL32(0xae, 0xb5, 0xc2, 0xff);
-  draw_icon(*ImGui::GetWindowDrawList(), icon, item_center(), enabled ? color : IM_COL32(0x4d, 0x53, 0x60, 0xff));
+  draw_icon(*ImGui::GetWindowDrawList(), icon, item_center(),
+            enabled ? color : IM_COL32(0x4d, 0x53, 0x60, 0xff));
   tooltip(tip);
   landmark(name, tip);
   return clicked && enabled;
@@ -214,11 +218,13 @@ std::optional<std::string> field(const std::string& name, const std::string& val
   const Scope scope(name);
   const ImGuiID id = ImGui::GetID("##");
   const auto draft = drafts.extract(id);
-  std::string text = draft && ImGui::GetCurrentContext()->ActiveIdPreviousFrame == id ? draft.mapped() : value;
+  std::string text =
+      draft && ImGui::GetCurrentContext()->ActiveIdPreviousFrame == id ? draft.mapped() : value;
   ImGui::PushFont(theme::font(style.face));
   ImGui::SetNextItemWidth(style.width);
   if (style.lines > 0) {
-    const float lines = static_cast<float>(std::max<std::ptrdiff_t>(style.lines, std::ranges::count(text, '\n') + 1));
+    const float lines =
+        static_cast<float>(std::max<std::ptrdiff_t>(style.lines, std::ranges::count(text, '\n') + 1));
     ImGui::InputTextMultiline("##", &text, {style.width, lines * ImGui::GetFontSize() + px(8)});
   } else {
     ImGui::InputTextWithHint("##", style.hint, &text);
@@ -239,7 +245,8 @@ bool pressed(ImGuiKey key) { return ImGui::IsKeyPressedMap(key); }
 bool enter_pressed() { return pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeyPadEnter); }
 
 bool steer(int& choice, int count) {
-  const int step = static_cast<int>(pressed(ImGuiKey_DownArrow)) - static_cast<int>(pressed(ImGuiKey_UpArrow));
+  const int step =
+      static_cast<int>(pressed(ImGuiKey_DownArrow)) - static_cast<int>(pressed(ImGuiKey_UpArrow));
   choice = count == 0 ? 0 : (std::min(choice, count - 1) + step + count) % count;
   return step != 0;
 }
@@ -252,7 +259,8 @@ bool begin_dialog(const char* name, std::string_view heading, float points_wide)
   ImGui::SetNextWindowSizeConstraints({width, 0}, {width, screen.y - px(16)});
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(20), px(18)});
   const bool open = ImGui::BeginPopupModal(
-      name, nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+      name, nullptr,
+      ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
   ImGui::PopStyleVar();
   if (!open) return false;
   // Fading in would draw the whole window again and again.

@@ -1,4 +1,5 @@
-// The controls that panels are made of. A `name` is both the ImGui id and the landmark. All text shows as it is.
+// The controls that panels are made of. A `name` is both the ImGui id and the landmark. All text shows as it
+// is.
 #pragma once
 
 #include <imgui.h>
@@ -13,16 +14,16 @@
 namespace toco::editor::widgets {
 
 /// For a window that the layout places.
-inline constexpr ImGuiWindowFlags fixed_window = ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove |
-                                                 ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoNavFocus |
-                                                 ImGuiWindowFlags_NoFocusOnAppearing;
+inline constexpr ImGuiWindowFlags fixed_window =
+    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoScrollWithMouse |
+    ImGuiWindowFlags_NoNavFocus | ImGuiWindowFlags_NoFocusOnAppearing;
 
 /// Begins a window with square corners and no padding, behind all popups. End it with `ImGui::End`.
 void begin_area(const std::string& name, ImVec2 min, ImVec2 max, ImGuiWindowFlags flags = 0);
 
 float text_width(std::string_view text, Face face = Face::Regular);
-/// Draws the first line of `text` with its top left at `at`, cut short with an ellipsis before `right`. Gives the
-/// x where it ends.
+/// Draws the first line of `text` with its top left at `at`, cut short with an ellipsis before `right`. Gives
+/// the x where it ends.
 float draw_line(ImVec2 at, float right, std::string_view text, ImU32 color, Face face = Face::Regular);
 
 /// Wraps at the window's edge.
@@ -38,7 +39,8 @@ void placeholder(std::string_view text, ImVec2 min, ImVec2 max);
 void tooltip(std::string_view text);
 
 bool button(const std::string& name, std::string_view label, bool primary = false, float width = 0);
-bool icon_button(const std::string& name, Icon icon, std::string_view tip, bool enabled = true, bool on = false);
+bool icon_button(const std::string& name, Icon icon, std::string_view tip, bool enabled = true,
+                 bool on = false);
 bool checkbox(const std::string& name, const char* label, bool value);
 
 /// A line of a list, as wide as the window. Its user draws on it.
@@ -57,7 +59,8 @@ struct Row {
 };
 float row_height();
 /// `spare` pixels at its right end show its highlight, but are left for buttons.
-Row row(const std::string& name, std::string_view landmark_text, bool selected, float height = 0, float spare = 0);
+Row row(const std::string& name, std::string_view landmark_text, bool selected, float height = 0,
+        float spare = 0);
 
 /// A field whose every change counts at once. True when Enter is pressed.
 bool input(const std::string& name, std::string& text, const char* hint, float width = -1);
@@ -69,7 +72,8 @@ struct FieldStyle {
   int lines = 0;  ///< If it takes several.
 };
 /// Shows `value`, and gives what was typed over it when the user presses Enter or goes elsewhere.
-std::optional<std::string> field(const std::string& name, const std::string& value, const FieldStyle& style = {});
+std::optional<std::string> field(const std::string& name, const std::string& value,
+                                 const FieldStyle& style = {});
 
 bool pressed(ImGuiKey key);
 bool enter_pressed();

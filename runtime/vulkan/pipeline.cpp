@@ -48,10 +48,12 @@ Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Descriptor&
                                         .pSetLayouts = descriptor.layout().address(),
                                         .pushConstantRangeCount = 1,
                                         .pPushConstantRanges = &target_size};
-  return make(device.get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info, "create a pipeline layout");
+  return make(device.get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info,
+              "create a pipeline layout");
 }
 
-Handle<VkRenderPass> clearing_pass(const Device& device, VkFormat format, VkImageLayout final_layout, VkImageLayout initial_layout) {
+Handle<VkRenderPass> clearing_pass(const Device& device, VkFormat format, VkImageLayout final_layout,
+                                   VkImageLayout initial_layout) {
   const VkAttachmentDescription attachment{.format = format,
                                            .samples = VK_SAMPLE_COUNT_1_BIT,
                                            .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
@@ -105,8 +107,7 @@ Handle<VkPipeline> blended_pipeline(const Device& device, VkPipelineLayout layou
       .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(shaders.attributes.size()),
       .pVertexAttributeDescriptions = shaders.attributes.data()};
   const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = shaders.topology};
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = shaders.topology};
   const VkPipelineViewportStateCreateInfo viewport{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
   const VkPipelineRasterizationStateCreateInfo raster{

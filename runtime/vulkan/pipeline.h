@@ -25,8 +25,8 @@ class Descriptor {
 /// For one set like `descriptor`, and the target's size as the vertex shader's two push constants.
 Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Descriptor& descriptor);
 
-/// A pass over one colour image that starts by clearing its render area. With an `initial_layout`, the rest of
-/// the image is kept. All those of one format can share framebuffers and pipelines.
+/// A pass over one colour image that starts by clearing its render area. With an `initial_layout`, the rest
+/// of the image is kept. All those of one format can share framebuffers and pipelines.
 Handle<VkRenderPass> clearing_pass(const Device& device, VkFormat format, VkImageLayout final_layout,
                                    VkImageLayout initial_layout = VK_IMAGE_LAYOUT_UNDEFINED);
 

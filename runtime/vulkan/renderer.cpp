@@ -25,7 +25,10 @@ VkClearValue opaque(Rgba color) {
 }  // namespace
 
 Renderer::Renderer(const Device& device, VkFormat format, VkImageLayout final_layout)
-    : device_(&device), pass_(clearing_pass(device, format, final_layout)), texels_(device, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER), layout_(pipeline_layout(device, texels_)) {
+    : device_(&device),
+      pass_(clearing_pass(device, format, final_layout)),
+      texels_(device, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER),
+      layout_(pipeline_layout(device, texels_)) {
   pipeline_ = quad_pipeline(device, layout_.get(), pass_.get());
   reserve(smallest_buffer, smallest_buffer);
 }
@@ -99,8 +102,8 @@ void Renderer::record(VkCommandBuffer commands, VkFramebuffer target, const Draw
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &canvas);
     vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof size, size.data());
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, texels_.address(), 0,
-                            nullptr);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_.get(), 0, 1, texels_.address(),
+                            0, nullptr);
     vkCmdBindVertexBuffers(commands, 0, 1, &quads, &start);
     const auto clipped = static_cast<std::uint32_t>(list.quads.size() - list.overlay_quads);
     vkCmdDraw(commands, 4, clipped, 0, 0);

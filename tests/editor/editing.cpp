@@ -25,13 +25,15 @@ std::string holding(const std::string& held, const std::string& words) {
 
 /// Coming from some way off, so that the click cannot be the second of a double click.
 std::string approach(int x, int y) {
-  return fmt::format("mousemove --window WINDOW {} {} mousemove --window WINDOW {} {}", x < 40 ? x + 30 : x - 30, y, x, y);
+  return fmt::format("mousemove --window WINDOW {} {} mousemove --window WINDOW {} {}",
+                     x < 40 ? x + 30 : x - 30, y, x, y);
 }
 
 }  // namespace
 
 void Editing::edit(const std::vector<std::string>& arguments) {
-  std::vector<std::string> command{"env", "-C", sandbox.folder, TOCO_BINARY, "edit", "--landmarks", landmarks_file};
+  std::vector<std::string> command{"env",  "-C",          sandbox.folder, TOCO_BINARY,
+                                   "edit", "--landmarks", landmarks_file};
   command.insert(command.end(), arguments.begin(), arguments.end());
   start(command);
   if (HasFatalFailure()) throw std::runtime_error("the editor did not start");
@@ -67,14 +69,18 @@ testing::AssertionResult Editing::await(const std::string& what, const std::func
   });
   if (ended && holds()) return testing::AssertionSuccess();
   std::string all;
-  for (const auto& [name, place] : landmarks_) all += place.text.empty() ? name + "; " : fmt::format("{} = {}; ", name, place.text);
-  return testing::AssertionFailure() << "waited for " << what << (process().running() ? "" : ", but the editor has ended")
-                                     << "\n" << all << "\n" << process().errors();
+  for (const auto& [name, place] : landmarks_)
+    all += place.text.empty() ? name + "; " : fmt::format("{} = {}; ", name, place.text);
+  return testing::AssertionFailure() << "waited for " << what
+                                     << (process().running() ? "" : ", but the editor has ended") << "\n"
+                                     << all << "\n"
+                                     << process().errors();
 }
 
 void Editing::settle() {
   using std::chrono::microseconds;
-  const auto now = std::chrono::duration_cast<microseconds>(std::chrono::steady_clock::now().time_since_epoch());
+  const auto now =
+      std::chrono::duration_cast<microseconds>(std::chrono::steady_clock::now().time_since_epoch());
   require(await("the editor to settle", [&] {
     const auto canvas = landmarks_.find("canvas");
     return settled_ > now.count() && (canvas == landmarks_.end() || canvas->second.text != "gliding");
@@ -104,13 +110,17 @@ void Editing::click(Pixel pixel, Button button, const std::string& held) {
   act(holding(held, fmt::format("{0} mousedown {1} mouseup {1}", approach(pixel.x, pixel.y), int{button})));
 }
 
-void Editing::click(const std::string& name, Button button, const std::string& held) { click(at(name), button, held); }
+void Editing::click(const std::string& name, Button button, const std::string& held) {
+  click(at(name), button, held);
+}
 
-void Editing::double_click(Pixel pixel) { act(approach(pixel.x, pixel.y) + " mousedown 1 mouseup 1 mousedown 1 mouseup 1"); }
+void Editing::double_click(Pixel pixel) {
+  act(approach(pixel.x, pixel.y) + " mousedown 1 mouseup 1 mousedown 1 mouseup 1");
+}
 
 void Editing::drag(Pixel from, Pixel to, Button button, const std::string& held) {
-  act(holding(held, fmt::format("{0} mousedown {1} mousemove --window WINDOW {2} {3} mouseup {1}", approach(from.x, from.y),
-                                int{button}, to.x, to.y)));
+  act(holding(held, fmt::format("{0} mousedown {1} mousemove --window WINDOW {2} {3} mouseup {1}",
+                                approach(from.x, from.y), int{button}, to.x, to.y)));
 }
 
 void Editing::hover(Pixel pixel) { act(approach(pixel.x, pixel.y)); }

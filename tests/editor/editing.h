@@ -11,8 +11,8 @@ namespace toco {
 
 /// `toco edit` on a private X server, worked with real key and mouse events.
 ///
-/// Each step returns when the editor has shown all that came of it, but for compiling. A step that cannot be taken
-/// throws, with a list of what is on the screen, which ends the test.
+/// Each step returns when the editor has shown all that came of it, but for compiling. A step that cannot be
+/// taken throws, with a list of what is on the screen, which ends the test.
 class Editing : public Desktop {
  protected:
   struct Pixel {

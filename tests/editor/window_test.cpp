@@ -48,7 +48,8 @@ TEST_F(Editing, NewWritesAGameThatPassesItsTestAndOverwritesNothing) {
 
 TEST_F(Editing, TheLayoutIsRememberedAndDamagedSettingsDoNoHarm) {
   std::filesystem::create_directories(sandbox.folder / ".config/toco");
-  sandbox.write(".config/toco/editor.conf", "scale = nan\nwindow.width = -4\n\xff = \nlayout.size.left = 1e30\nrecent = ?");
+  sandbox.write(".config/toco/editor.conf",
+                "scale = nan\nwindow.width = -4\n\xff = \nlayout.size.left = 1e30\nrecent = ?");
   edit_source(constant);
   act("windowsize WINDOW 1200 700");
   ASSERT_TRUE(eventually([&] { return find("window").width == 1200; }));
@@ -99,7 +100,9 @@ TEST_F(Editing, SavingOutsideEditsAndConflicts) {
   ASSERT_TRUE(has("output/speed", "77"));
   int copies = 0;
   for (const auto& entry : std::filesystem::directory_iterator(sandbox.folder)) {
-    if (entry.path().extension() == ".toco" && read(entry.path().filename()).find("MINE") != std::string::npos) ++copies;
+    if (entry.path().extension() == ".toco" &&
+        read(entry.path().filename()).find("MINE") != std::string::npos)
+      ++copies;
   }
   EXPECT_EQ(copies, 1);
   close();
@@ -138,7 +141,9 @@ out screen = [draw.canvas(vec2(16, 9), draw.hex(0x204060) when presses == 0 else
 }
 
 TEST_F(Editing, ARunawayProgramCanBeMendedAndLeft) {
-  edit_source("state a = 1\nnext a = loop(2000000000, a, (x, i) => loop(2000000000, x, (y, j) => y * y + j + i))\nout a\n");
+  edit_source(
+      "state a = 1\nnext a = loop(2000000000, a, (x, i) => loop(2000000000, x, (y, j) => y * y + j + "
+      "i))\nout a\n");
   ASSERT_TRUE(has("toolbar/state", "Stuck"));
   click("toolbar/text");
   click("text");

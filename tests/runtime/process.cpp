@@ -29,7 +29,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 bool eventually(const std::function<bool()>& holds) {
   const char* patience = std::getenv("TOCO_PATIENCE");
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(patience ? std::stoi(patience) : 120);
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::seconds(patience ? std::stoi(patience) : 120);
   while (!holds()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
