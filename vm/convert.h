@@ -25,10 +25,10 @@ struct Fallback {
 /// Adds to `changes` what `convert` would, for any value of these types.
 void list_changes(const Type& from, const Type& to, std::string_view name, StateChanges& changes);
 
-/// The value `leaves` of type `from`, as one of type `to`. Fields and cases match by name, and numbers
-/// convert as `i32(x)` and its kin do. All else comes from `fallback`. Each part that did not stay as it was
-/// adds to `changes`, with a path that starts with `name`. The caller owns the result's `Ref`s; the others
-/// are borrowed, and in `heap`.
+/// The value `leaves` of type `from`, as one of type `to`. Fields and cases match by name, but for one that
+/// is plainly renamed, and numbers convert as `i32(x)` and its kin do. All else comes from `fallback`. Each
+/// part that did not stay as it was adds to `changes`, with a path that starts with `name`. The caller owns
+/// the result's `Ref`s; the others are borrowed, and in `heap`.
 /// @throws LimitError
 std::vector<Word> convert(const Type& from, const Word* leaves, const Type& to, const Fallback& fallback,
                           Heap& heap, std::string_view name, StateChanges& changes);

@@ -99,6 +99,7 @@ Nodes add_definitions(Draft& draft, NodeIndex room, const Graph& text, std::opti
   std::erase_if(members, [&](NodeIndex member) { return present.contains(member); });
   if (members.empty()) refuse("The program has that already.");
   const Copies copies = draft.copy(text, members, [&](NodeIndex member) { return present.at(member); });
+  std::erase(draft[copies.at(members.front())].gap.lines, "");
   Nodes added;
   for (const NodeIndex original : members) {
     const NodeIndex member = copies.at(original);

@@ -24,10 +24,11 @@ struct AddText {
   StableId where{};
   std::string text;
   Point at;
-  std::optional<Outlet> from;  ///< Feeds its first hole, or else takes the place of its first operand.
+  std::optional<Outlet> from;  ///< Feeds its first hole, or else unknown name, or else operand.
   std::optional<Inlet> to;     ///< Gets its result.
 };
-/// Removes cards, or a `Use` or `Parameter`. Their users get holes or, with `reconnect`, the cards' inputs.
+/// Removes cards, or a `Use`, `Parameter` or `EnumCase`. Their users get holes or, with `reconnect`, the
+/// cards' inputs.
 struct Delete {
   std::vector<StableId> nodes;
   bool reconnect = false;

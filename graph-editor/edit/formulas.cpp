@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 #include <deque>
+#include <utility>
 
 #include "graph-editor/edit/inlets.h"
 #include "graph-editor/edit/placing.h"

@@ -55,7 +55,10 @@ class CardFinder {
     if (const auto found = graph_.placements.find(node.id);
         found != graph_.placements.end() && !is_member(node.kind)) {
       const bool of_let = graph_[facts(index).parent].kind == NodeKind::Let;
-      note(index).pinned = found->second.position || (found->second.bypassed && !of_let);
+      // A bypass marks each node on its way through a card.
+      const auto user = graph_.placements.find(graph_[facts(index).parent].id);
+      const bool on_the_way = user != graph_.placements.end() && user->second.bypassed;
+      note(index).pinned = found->second.position || (found->second.bypassed && !of_let && !on_the_way);
     }
     if (node.kind == NodeKind::Return) pair(facts(index).parent, index);
     if (node.kind == NodeKind::Next) {

@@ -1,0 +1,1 @@
+toco_tests(edit_tests editor toco_editing)
