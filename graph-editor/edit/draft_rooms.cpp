@@ -134,6 +134,8 @@ NodeIndex Draft::define(NodeIndex node) {
 void Draft::place_before(NodeIndex member, End end) {
   const NodeIndex block = block_of(room_at(end));
   NodeIndex next = follow(end).node;
+  // A bare body may just have been replaced by a block.
+  if (next == parent(block) && is_body(block)) return insert_at(member, block, 0);
   while (parent(next) != block) next = parent(next);
   insert_before(member, next);
 }

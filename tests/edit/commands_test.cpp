@@ -102,6 +102,12 @@ TEST_F(Editing, WiresEnterFramesAndDoNotLeave) {
             "let x = tick\nout a = map([1], x2 => x)\nout b = ?\n");
 }
 
+TEST_F(Editing, ABodyThatIsReplacedByABlockStaysInIt) {
+  open("fn f(x) = x + 1\n");
+  EXPECT_EQ(run(SetValue{{Kind::Result, id("f")}, "{\n  return 2\n}"}),
+            "fn f(x) {\n  let _1 = x + 1\n  return 2\n}\n");
+}
+
 TEST_F(Editing, AddedTextGetsItsUsesAndFreeNames) {
   open("# Title\n\nlet a = length(vec2(1, 2))\n");
   EXPECT_EQ(run(AddText{top, "let a = draw.WHITE\r\nlet length = a"}),
