@@ -25,6 +25,15 @@ class Spent : public Gesture {
   void update(Emphasis& /*emphasis*/) override {}
 };
 
+/// The selection, and what the layout has put around it: a new card's frames and operands.
+std::optional<Rect> bounds_of_new_cards(const Stage& stage) {
+  std::optional<Rect> bounds = stage.selection_bounds();
+  for (const Box& box : stage.scene().boxes) {
+    if (!box.placed) bounds = box.rect.joined(bounds.value_or(box.rect));
+  }
+  return bounds;
+}
+
 void emphasise_hover(const Hit& hit, Emphasis& emphasis) {
   if (hit.box != nullptr && hit.part != Part::Link) emphasis.hovered = hit.box->id;
   switch (hit.part) {
@@ -113,7 +122,7 @@ class CanvasView::Parts {
       if (const Box* box = scene.find(*revealed)) stage.viewport.show(box->rect);
     }
     if (const auto bounds =
-            std::exchange(stage.wants_to_show, false) ? stage.selection_bounds() : std::nullopt) {
+            std::exchange(stage.wants_to_show, false) ? bounds_of_new_cards(stage) : std::nullopt) {
       stage.viewport.show(*bounds);
     }
     if (const auto socket = std::exchange(stage.wants_to_type, std::nullopt)) {

@@ -12,7 +12,7 @@ namespace toco::editor::canvas {
 namespace {
 
 constexpr Spot plot_size{340, 220};
-constexpr float inset = 18;
+constexpr float inset = 24;
 
 class CurveEditor : public Popup {
  public:

@@ -14,10 +14,12 @@ namespace {
 constexpr int least_side = 2;
 constexpr int most_side = 128;
 
+/// As the picture on the card has it.
 ImU32 color_of_cell(double value) {
-  if (value == 0) return theme::field;
-  const auto hue = static_cast<float>(std::fmod(0.58 + std::abs(value - 1) * 0.382, 1.0));
-  return ImColor::HSV(hue, 0.55F, 0.85F);
+  constexpr ImU32 inks[] = {0xffffa85c, 0xff5cc1ff, 0xff8fcb6c, 0xff7d6ff0,
+                            0xfff08cb8, 0xffc5e03f, 0xffe8e1dd};
+  const auto number = static_cast<std::size_t>(std::fmod(std::abs(value), 7e6));
+  return number == 0 ? theme::field : inks[(number - 1) % std::size(inks)];
 }
 
 class GridPainter : public Popup {
@@ -89,7 +91,7 @@ class GridPainter : public Popup {
 
   void draw_brushes() {
     const float side = ImGui::GetFrameHeight();
-    for (int value = 1; value <= 8; ++value) {
+    for (int value = 1; value <= 7; ++value) {
       const std::string digit = std::to_string(value);
       if (ImGui::InvisibleButton(digit.c_str(), {side, side})) brush_ = value;
       landmark("brush/" + digit);

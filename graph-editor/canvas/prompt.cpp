@@ -47,7 +47,7 @@ class PromptPopup : public Popup {
   bool draw() override {
     const Face face = completion_ ? Face::Code : Face::Regular;
     const float needed = px(theme::measure(input_.text(), face) * 1.1F + 40);
-    width_ = std::clamp(std::max(width_, needed), px(200), px(760));
+    width_ = std::clamp(std::max(width_, needed), px(completion_ ? 320 : 200), px(760));
     if (input_.draw(prompt_.hint, width_, face)) {
       refusal_.clear();
       if (completion_) completion_->update(input_);

@@ -22,11 +22,15 @@ bool parses(const std::string& source) {
                               [](const Diagnostic& each) { return each.code <= DiagCode::Limit; });
 }
 
+bool is_expression(const std::string& text) {
+  return parses("let a = " + text) && parses("let a = (" + text + "\n)");
+}
+
 /// The Toco that a query stands for, if any. It may leave out a `let`, or the operand that a wire gives.
 std::optional<std::string> as_toco(const std::string& query, bool has_wire) {
   if (query.find_first_not_of(' ') == std::string::npos) return std::nullopt;
-  if (has_wire && parses("let a = ? " + query)) return "? " + query;
-  if (parses("let a = " + query) || parses(query) || parses("fn f() {" + query + "\n}")) return query;
+  if (has_wire && is_expression("? " + query)) return "? " + query;
+  if (is_expression(query) || parses(query) || parses("fn f() {" + query + "\n}")) return query;
   if (parses("let " + query)) return "let " + query;
   return std::nullopt;
 }
@@ -103,8 +107,20 @@ class Search : public Popup {
     wanted_ = {Wanted::End::Operand, look_of(stage_, outlet).type, fact != nullptr && fact->untyped};
     hint_ = "What takes this wire? Or type, say, * 2";
     if (wanted_.type == nullptr) return;
+    fit_screen(*wanted_.type);
     const std::vector<Entry> parts = parts_of(*wanted_.type);
     entries_.insert(entries_.begin(), parts.begin(), parts.end());
+  }
+
+  /// The screen takes only drawings, and one alone gets an array around it.
+  void fit_screen(const Type& type) {
+    const auto screen = std::ranges::find(entries_, "Screen", &Entry::title);
+    if (tint_of(type) != Tint::Drawing) {
+      entries_.erase(screen);
+      return;
+    }
+    screen->operands.front().fit = Fit::exactly(type);
+    if (type.kind == TypeKind::Record) screen->pattern = "out screen = [$]";
   }
 
   void give_to(const SocketRef& socket) {
