@@ -10,6 +10,8 @@
 #include "compiler/schedule/copies.h"
 #include "compiler/schedule/print.h"
 #include "compiler/specialize/specialize.h"
+#include "compiler/spirv/explain.h"
+#include "compiler/spirv/placement.h"
 
 namespace toco {
 namespace {
@@ -71,7 +73,15 @@ std::shared_ptr<ProfiledProgram> compile_with_probes(const Project& project, con
                                                      Diagnostics& diagnostics) {
   return with_module(project, diagnostics, [&](ir::Module module) {
     passes::optimise(module);
-    return native::jit_with_probes(project, std::move(module), options.simd);
+    return native::jit_with_probes(project, std::move(module), options);
+  });
+}
+
+std::vector<KernelPlacement> placement(const Project& project, const CompileOptions& options,
+                                       Diagnostics& diagnostics) {
+  return with_module(project, diagnostics, [&](ir::Module module) {
+    passes::optimise(module);
+    return spirv::list_placement(project, module, options.backend);
   });
 }
 
@@ -80,8 +90,9 @@ std::string explain(const Project& project, Stage stage, const CompileOptions& o
   return with_module(project, diagnostics, [&](ir::Module module) {
     passes::optimise(module);
     const auto code = [&](native::Output output) {
-      return native::generate_code(module, native::host_target(options.simd), native::Tier::Optimised,
-                                   output);
+      const std::optional<spirv::Placement> placed = spirv::place(module, options);
+      return native::generate_code(module, native::host_target(options.simd), native::Tier::Optimised, output,
+                                   placed ? &*placed : nullptr);
     };
     switch (stage) {
       case Stage::Graph: return ir::print(module);
@@ -92,7 +103,7 @@ std::string explain(const Project& project, Stage stage, const CompileOptions& o
       case Stage::Glsl:
       case Stage::Spirv:
       case Stage::Msl:
-      case Stage::Hlsl: return std::string();
+      case Stage::Hlsl: return spirv::explain(project, module, stage, options.backend);
       case Stage::Asm: break;
     }
     return code(native::Output::Assembly);

@@ -6,9 +6,22 @@
 #include "vm/array_ops.h"
 #include "vm/format.h"
 #include "vm/heap.h"
+#include "vm/kernels/items.h"
+#include "vm/kernels/offload.h"
+#include "vm/residence.h"
 #include "vm/watch.h"
 
 namespace toco {
+namespace {
+
+/// The array, with all that it holds on the host.
+const Array* whole(const Array* array) {
+  if (array != nullptr && !array->heap->residents().empty())
+    to_host(std::array{Scalar::Ref}, std::array{to_word(array)}.data());
+  return array;
+}
+
+}  // namespace
 
 extern "C" {
 
@@ -45,6 +58,7 @@ Array* toco_literal(Frame* frame, const Layout* layout, const Word* items, std::
 Array* toco_format(Frame* frame, std::size_t type, std::int32_t decimals, const Word* leaves) {
   thread_local std::string text;  // Keeps its room from call to call.
   text.clear();
+  if (frame->gpu != nullptr) to_host(frame->info->text_types[type]->leaves, leaves);
   append_text(text, *frame->info->text_types[type], leaves, decimals);
   return frame->heap->text(text);
 }
@@ -81,12 +95,32 @@ Array* toco_claim_item(Array* array, std::int32_t index) {
 Array* toco_concat(Array* const* parts, std::size_t count) { return concat({parts, count}); }
 Array* toco_slice(Array* array, std::int32_t from, std::int32_t to) { return slice(array, from, to); }
 Array* toco_flatten(const Array* arrays) { return flatten(arrays); }
-Array* toco_sort(Array* items, const Array* keys) { return sort_by(items, keys); }
-Array* toco_match_keys(const Array* old_keys, const Array* keys) { return match_keys(old_keys, keys); }
+Array* toco_sort(Array* items, const Array* keys) {
+  to_host(items);
+  return sort_by(items, whole(keys));
+}
+Array* toco_match_keys(const Array* old_keys, const Array* keys) {
+  return match_keys(whole(old_keys), whole(keys));
+}
 std::int32_t toco_arrays_equal(const Array* a, const Array* b) { return equal(a, b) ? 1 : 0; }
-std::int32_t toco_compare_texts(const Array* a, const Array* b) { return compare_texts(a, b); }
+std::int32_t toco_compare_texts(const Array* a, const Array* b) {
+  to_host(a);
+  to_host(b);
+  return compare_texts(a, b);
+}
 void toco_share(Frame* frame, Task task, void* environment, std::int64_t pieces, std::int64_t piece_cost) {
   frame->workers->run(task, environment, pieces, piece_cost);
+}
+std::int32_t toco_offload(Frame* frame, const kernels::Description* kernel, const Word* operands,
+                          Word* results) {
+  return kernels::offload(*frame, *kernel, operands, results);
+}
+void toco_download(const Array* array) { download(*array); }
+Word toco_read_resident(const Array* array, std::int32_t column, std::int32_t index) {
+  return kernels::read_resident(*array, column, index);
+}
+Array* toco_set_resident(Array* array, std::int32_t index, const Word* leaves) {
+  return kernels::set_resident(array, index, leaves);
 }
 
 }  // extern "C"
@@ -112,6 +146,10 @@ std::span<const EntryPoint> entry_points() {
       entry("toco_arrays_equal", toco_arrays_equal),
       entry("toco_compare_texts", toco_compare_texts),
       entry("toco_share", toco_share),
+      entry("toco_offload", toco_offload),
+      entry("toco_download", toco_download),
+      entry("toco_read_resident", toco_read_resident),
+      entry("toco_set_resident", toco_set_resident),
   };
   return all;
 }

@@ -72,7 +72,7 @@ class Facts {
 struct Node {
   Op op = Op::Const;
   Scalar type = Scalar::Bool;  ///< Meaningless for tuples and `Write`.
-  LayoutId layout{};           ///< Of the array that an `Item`, `Literal` or `Set` works on.
+  LayoutId layout{};           ///< Of the array that an `Item`, `Literal`, `Set` or `Sort` works on.
   std::uint64_t imm = 0;
   Nodes operands;
   BodyId body = root_body;

@@ -63,7 +63,7 @@ enum class Op : std::uint8_t {
   Concat,        ///< arrays.
   Slice,         ///< array, from, to.
   Flatten,       ///< array of arrays.
-  Sort,          ///< items, keys.
+  Sort,          ///< items, keys. imm: the `Scalar` of the keys.
   MatchKeys,     ///< old keys, keys: see `match_keys`.
   ArraysEqual,   ///< array, array.
   CompareTexts,  ///< text, text.

@@ -33,7 +33,7 @@ std::string print_list(const Function& function, const Nodes& nodes) {
 std::string print_detail(const Module& module, const Node& node) {
   const Op op = node.op;
   if (op == Op::Read || op == Op::Take || op == Op::Write) return fmt::format(" @{}", node.imm);
-  if (op == Op::Item || op == Op::Set || op == Op::Literal)
+  if (op == Op::Item || op == Op::Set || op == Op::Literal || op == Op::Sort)
     return fmt::format(".{} L{}", node.imm, index_of(node.layout));
   if (op == Op::Once || op == Op::Call) return " " + module.functions[static_cast<FunctionId>(node.imm)].name;
   if (op == Op::Size || op == Op::Data || op == Op::Format || op == Op::Result || op == Op::Param) {

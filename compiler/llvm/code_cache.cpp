@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "compiler/ir/print.h"
+#include "compiler/spirv/placement.h"
 #include "vm/store/store.h"
 
 namespace toco::native {
@@ -25,15 +26,16 @@ fs::path cache_file() {
 
 }  // namespace
 
-CodeCache::CodeCache(const ir::Module& module, const Target& target) {
+CodeCache::CodeCache(const ir::Module& module, const Target& target, const spirv::Placement* placement) {
   std::error_code failure;
   const fs::path compiler = "/proc/self/exe";
   const auto built = fs::last_write_time(compiler, failure).time_since_epoch().count();
   if (failure) return;
   file_ = cache_file();
   hash_ = store::view(store::hash_of(
-      fmt::format("{} {} {} {} {} {} {}\n{}", built, fs::file_size(compiler, failure), LLVM_VERSION_STRING,
-                  target.triple, target.cpu, target.features, target.vector_bytes(), ir::print(module))));
+      fmt::format("{} {} {} {} {} {} {}\n{}\n{}", built, fs::file_size(compiler, failure),
+                  LLVM_VERSION_STRING, target.triple, target.cpu, target.features, target.vector_bytes(),
+                  placement != nullptr ? placement->signature() : "", ir::print(module))));
 }
 
 std::string CodeCache::key(Tier tier) const {

@@ -87,7 +87,7 @@ llvm::Function* Unit::define(ir::FunctionId id, const std::vector<llvm::Type*>& 
   llvm::Function*& made = functions[{id, type}];
   if (made == nullptr) {
     made = declare("toco_" + function.name, type);
-    Emitter(*this, plans.try_emplace(id, source, function).first->second, made).emit_function();
+    Emitter(*this, plan(id), made).emit_function();
   }
   return made;
 }
@@ -103,7 +103,7 @@ llvm::Function* Unit::declare(const std::string& name, llvm::FunctionType* type)
 }
 
 std::string generate_code(const ir::Module& module, const Target& target, Tier tier, Output output,
-                          Probes* probes) {
+                          const spirv::Placement* placement, Probes* probes) {
   const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target, tier);
   llvm::LLVMContext context;
   context.setDiscardValueNames(output == Output::Object);
@@ -111,6 +111,8 @@ std::string generate_code(const ir::Module& module, const Target& target, Tier t
   code.setTargetTriple(target.triple);
   code.setDataLayout(machine->createDataLayout());
   Unit unit(module, target, code, probes);
+  unit.placement = placement;
+  unit.offloads = placement != nullptr && tier == Tier::Optimised;
   for (const ir::FunctionId id : {ir::Module::start, ir::Module::step})
     unit.define(id, {})->setLinkage(llvm::GlobalValue::ExternalLinkage);
 

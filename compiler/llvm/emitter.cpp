@@ -60,6 +60,7 @@ void Emitter::emit_function() {
     set_lanes(static_cast<int>(llvm::cast<llvm::FixedVectorType>(mask_->getType())->getNumElements()), false);
     arguments.pop_back();
   }
+  minds_device_ = unit_.placement != nullptr && function_[ir::root_body].params.empty();
   prepare_parts();
   Values results = run_body(ir::root_body, arguments);
   for (Value*& result : results) result = spread(result);

@@ -16,6 +16,11 @@
 #include "compiler/llvm/target.h"
 #include "compiler/schedule/schedule.h"
 
+namespace toco::spirv {
+class Placement;
+struct Launchable;
+}  // namespace toco::spirv
+
 namespace toco::native {
 
 using Value = llvm::Value;
@@ -26,9 +31,13 @@ enum class Memory : std::uint8_t { Frame, Slots, Header, Items };
 
 /// A function with its schedule.
 struct Plan {
-  Plan(const ir::Module& module, const ir::Function& source)
-      : function(source), usage(source), schedule(schedule::plan(module, source)) {}
+  Plan(const ir::Module& module, ir::FunctionId source)
+      : id(source),
+        function(module.functions[source]),
+        usage(function),
+        schedule(schedule::plan(module, function)) {}
 
+  ir::FunctionId id;
   const ir::Function& function;
   ir::Usage usage;
   schedule::Schedule schedule;
@@ -38,6 +47,7 @@ struct Plan {
 struct Unit {
   Unit(const ir::Module& program, const Target& machine, llvm::Module& into, Probes* counters);
 
+  const Plan& plan(ir::FunctionId id) { return plans.try_emplace(id, source, id).first->second; }
   llvm::Function* declare(const std::string& name, llvm::FunctionType* type);
   /// The code of a function for these arguments, made on first use. It takes the frame, and the arguments; if
   /// one of them is a vector, it then takes a mask, and all its results are vectors.
@@ -47,6 +57,8 @@ struct Unit {
   const Target& target;
   llvm::Module& module;
   Probes* probes;
+  const spirv::Placement* placement = nullptr;  ///< Null if no array can be on a device.
+  bool offloads = false;                        ///< Its kernels try the device.
   std::map<ir::FunctionId, Plan> plans;
   std::map<std::pair<ir::FunctionId, llvm::FunctionType*>, llvm::Function*> functions;
   std::array<llvm::MDNode*, 4> alias_tags{};  ///< By `Memory`.
@@ -231,6 +243,17 @@ class Emitter {
   Values reduce_piece(const ir::Node& reduce, Value* from, Value* to);
   void reduce_in_lanes(const Step& step, int lanes);
 
+  // device.cpp: arrays that may be on a device.
+  Value* header_flag(Value* array, llvm::Type* type, std::size_t offset);
+  void to_host(NodeId id);
+  void read_item_anywhere(NodeId id);
+  void set_item_anywhere(const Step& step);
+  void compute_on_host(const Step& step);
+  Value* description_of(const spirv::Launchable& launch);
+  void accept_arrays(const Step& step, Value* results, std::size_t count);
+  void offload(const Step& step, const spirv::Launchable& launch);
+  void compute_anywhere(const Step& step);
+
   // probes.cpp
   [[nodiscard]] bool is_probed(ir::BodyId body) const;
   void add_to_counter(std::size_t counter, Value* amount);
@@ -244,6 +267,8 @@ class Emitter {
   llvm::IRBuilder<> b_;
   Value* frame_ = nullptr;
   Value* memory_ = nullptr;
+  bool minds_device_ = false;         ///< The arrays at hand may be on a device.
+  std::size_t dispatch_counter_ = 0;  ///< That of the probed kernel at hand.
   int lanes_ = 1;
   Value* mask_ = nullptr;  ///< The active lanes; null for all.
   std::unordered_map<NodeId, Binding> bindings_;

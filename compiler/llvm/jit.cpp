@@ -7,6 +7,7 @@
 #include "compiler/ir/deep_stack.h"
 #include "compiler/llvm/code_cache.h"
 #include "compiler/llvm/linker.h"
+#include "compiler/spirv/placement.h"
 
 namespace toco::native {
 namespace {
@@ -14,8 +15,10 @@ namespace {
 class JitProgram final : public Program {
  public:
   JitProgram(ir::Module module, const CompileOptions& options)
-      : module_(std::move(module)), target_(host_target(options.simd)) {
-    if (options.cache) cache_.emplace(module_, target_);
+      : module_(std::move(module)),
+        target_(host_target(options.simd)),
+        placement_(spirv::place(module_, options)) {
+    if (options.cache) cache_.emplace(module_, target_, placement_ ? &*placement_ : nullptr);
   }
 
   [[nodiscard]] const ProgramInfo& info() const override { return module_.info; }
@@ -30,7 +33,8 @@ class JitProgram final : public Program {
   }
 
   void build(Tier tier) {
-    const std::string object = generate_code(module_, target_, tier, Output::Object);
+    const std::string object =
+        generate_code(module_, target_, tier, Output::Object, placement_ ? &*placement_ : nullptr);
     use(object);
     if (cache_) cache_->keep(tier, object);
   }
@@ -47,6 +51,7 @@ class JitProgram final : public Program {
 
   ir::Module module_;
   Target target_;
+  std::optional<spirv::Placement> placement_;
   std::optional<CodeCache> cache_;
   std::list<LinkedCode> linked_;  // A tick may still be running the earlier tier.
   std::atomic<const LinkedCode*> code_ = nullptr;

@@ -41,6 +41,7 @@ Emitter::Outlined Emitter::outline(const ir::Node& kernel, const Values& extras,
   Emitter inner(unit_, plan_, task);
   inner.set_lanes(lanes, works_on_bytes(plan_, kernel));
   inner.kernel_body_ = kernel.body;
+  inner.minds_device_ = minds_device_;
   for (std::size_t k = 0; k < fields.size(); ++k) {
     fields[k] = inner.b_.CreateLoad(fields[k]->getType(),
                                     inner.b_.CreateConstGEP1_64(b_.getInt64Ty(), task->getArg(0), k));

@@ -30,17 +30,19 @@ void Emitter::probe_step(const Step& step, ir::BodyId body) {
   const ir::Node& node = function_[step.node];
   const bool timed = ir::is_kernel(node.op) || node.op == ir::Op::Call || node.op == ir::Op::Sort ||
                      node.op == ir::Op::MatchKeys || node.op == ir::Op::Flatten;
-  if (!is_probed(body) || !timed) return compute(step);
+  if (!is_probed(body) || !timed) return compute_anywhere(step);
   Probe probe{Probe::Kind::Kernel,
               function_.name,
               std::string(info(node.op).name),
               unit_.probes->counters,
               {node.origin}};
-  unit_.probes->counters += 2;
+  unit_.probes->counters += 3;
   if (ir::is_kernel(node.op))
     std::ranges::copy(function_[node.body].fused, std::back_inserter(probe.origins));
   Value* start = b_.CreateIntrinsic(llvm::Intrinsic::readcyclecounter, {}, {});
-  compute(step);
+  // A loop counts the dispatches of the kernels inside it.
+  dispatch_counter_ = probe.counter + 2;
+  compute_anywhere(step);
   add_to_counter(probe.counter, b_.getInt64(1));
   add_to_counter(probe.counter + 1,
                  b_.CreateSub(b_.CreateIntrinsic(llvm::Intrinsic::readcyclecounter, {}, {}), start));

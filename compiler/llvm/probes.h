@@ -14,7 +14,7 @@ constexpr const char* counters_symbol = "toco_counters";
 
 struct Probe {
   enum class Kind : std::uint8_t {
-    Kernel,  ///< Two counters: how often it ran, and the cycles that it took.
+    Kernel,  ///< Three counters: how often it ran, the cycles that it took, and its dispatches.
     Region,  ///< One counter: how often it was entered.
   };
   Kind kind = Kind::Region;

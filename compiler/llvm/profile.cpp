@@ -8,6 +8,8 @@
 #include "compiler/ir/source.h"
 #include "compiler/llvm/codegen.h"
 #include "compiler/llvm/linker.h"
+#include "compiler/spirv/placement.h"
+#include "vm/gpu.h"
 
 namespace toco::native {
 namespace {
@@ -28,9 +30,11 @@ std::uint64_t cycles() {
 
 class Profiled final : public ProfiledProgram {
  public:
-  Profiled(const Project& project, ir::Module module, Simd simd) : module_(std::move(module)) {
-    const std::string object =
-        generate_code(module_, host_target(simd), Tier::Optimised, Output::Object, &probes_);
+  Profiled(const Project& project, ir::Module module, const CompileOptions& options)
+      : module_(std::move(module)) {
+    const std::optional<spirv::Placement> placement = spirv::place(module_, options);
+    const std::string object = generate_code(module_, host_target(options.simd), Tier::Optimised,
+                                             Output::Object, placement ? &*placement : nullptr, &probes_);
     counters_.resize(probes_.counters + 1);
     code_.emplace(object, counters_.data());
     for (const Probe& probe : probes_.list) {
@@ -45,12 +49,19 @@ class Profiled final : public ProfiledProgram {
   }
 
   [[nodiscard]] const ProgramInfo& info() const override { return module_.info; }
-  void start(Frame& frame) override { code_->start(&frame); }
+  void start(Frame& frame) override {
+    count_device_work(frame);
+    code_->start(&frame);
+  }
   void step(Frame& frame) override {
+    count_device_work(frame);
     const std::uint64_t before = cycles();
     code_->step(&frame);
     step_cycles_ += cycles() - before;
     ++ticks_;
+    // The machine is about to do this, but the last tick must count too.
+    if (frame.gpu != nullptr) frame.gpu->submit();
+    count_device_work(frame);
   }
 
   [[nodiscard]] std::string report() const override {
@@ -67,6 +78,7 @@ class Profiled final : public ProfiledProgram {
                            {"kind", probe.operation},
                            {"runs", count},
                            {"seconds", seconds(counters_[probe.counter + 1])},
+                           {"dispatches", counters_[probe.counter + 2]},
                            {"nodes", nodes_[k]}});
       } else if (probe.function == "step" && !nodes_[k].empty()) {
         regions.push_back({{"active", count}, {"nodes", nodes_[k]}});
@@ -74,17 +86,36 @@ class Profiled final : public ProfiledProgram {
     }
     std::ranges::stable_sort(kernels, std::greater(),
                              [](const Json& kernel) { return kernel["seconds"].get<double>(); });
-    const Json whole{
-        {"ticks", ticks_}, {"seconds", seconds(step_cycles_)}, {"kernels", kernels}, {"regions", regions}};
+    const Json whole{{"ticks", ticks_},
+                     {"seconds", seconds(step_cycles_)},
+                     {"dispatches", totals_.dispatches},
+                     {"submissions", totals_.submissions},
+                     {"bytes_uploaded", totals_.bytes_uploaded},
+                     {"bytes_downloaded", totals_.bytes_downloaded},
+                     {"kernels", kernels},
+                     {"regions", regions}};
     return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
   }
 
  private:
+  /// Adds what the frame's device has done since it was last seen.
+  void count_device_work(const Frame& frame) {
+    const GpuCounts now = frame.gpu != nullptr ? frame.gpu->counts() : GpuCounts{};
+    const GpuCounts before = std::exchange(seen_, now);
+    if (std::exchange(gpu_, frame.gpu) != frame.gpu) return;
+    for (const auto count : {&GpuCounts::dispatches, &GpuCounts::submissions, &GpuCounts::bytes_uploaded,
+                             &GpuCounts::bytes_downloaded})
+      totals_.*count += now.*count - before.*count;
+  }
+
   ir::Module module_;
   Probes probes_;
   std::vector<Json> nodes_;  // By probe.
   std::vector<std::uint64_t> counters_;
   std::optional<LinkedCode> code_;
+  const Gpu* gpu_ = nullptr;  // Only compared, since it may be gone.
+  GpuCounts seen_;
+  GpuCounts totals_;
   std::uint64_t ticks_ = 0;
   std::uint64_t step_cycles_ = 0;
   Clock::time_point began_ = Clock::now();
@@ -93,8 +124,9 @@ class Profiled final : public ProfiledProgram {
 
 }  // namespace
 
-std::shared_ptr<ProfiledProgram> jit_with_probes(const Project& project, ir::Module module, Simd simd) {
-  return std::make_shared<Profiled>(project, std::move(module), simd);
+std::shared_ptr<ProfiledProgram> jit_with_probes(const Project& project, ir::Module module,
+                                                 const CompileOptions& options) {
+  return std::make_shared<Profiled>(project, std::move(module), options);
 }
 
 }  // namespace toco::native

@@ -1,9 +1,7 @@
-#include <algorithm>
-#include <set>
-
 #include "compiler/ir/analysis.h"
 #include "compiler/ir/rewriter.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/terms.h"
 
 namespace toco::passes {
 namespace {
@@ -11,42 +9,7 @@ namespace {
 using ir::NodeId;
 using ir::Op;
 
-/// One accumulator's step: `acc op term`, where all the `conditions` hold.
-struct Term {
-  Op op{};
-  NodeId term{};
-  ir::Nodes conditions;
-};
 using Reductions = std::map<NodeId, std::vector<Term>>;
-
-/// The accumulators of a loop and all that depends on them.
-std::set<NodeId> carried(const ir::Usage& usage, NodeId loop, const ir::Body& body) {
-  std::set<NodeId> found(body.params.begin() + 1, body.params.end());
-  for (ir::Nodes open(found.begin(), found.end()); !open.empty();) {
-    const NodeId id = open.back();
-    open.pop_back();
-    for (const NodeId user : usage.users[id]) {
-      if (user != loop && found.insert(user).second) open.push_back(user);
-    }
-  }
-  return found;
-}
-
-std::optional<Term> match(const ir::Function& function, const std::set<NodeId>& carried, NodeId accumulator,
-                          NodeId next) {
-  Term found;
-  while (function[next].op == Op::Select && function[next].operands[2] == accumulator &&
-         !carried.contains(function[next].operands[0])) {
-    found.conditions.push_back(function[next].operands[0]);
-    next = function[next].operands[1];
-  }
-  const ir::Node& step = function[next];
-  if (!ir::identity_of(step.op, step.type) || std::ranges::count(step.operands, accumulator) != 1)
-    return std::nullopt;
-  found.op = step.op;
-  found.term = step.operands[step.operands[0] == accumulator ? 1 : 0];
-  return carried.contains(found.term) ? std::nullopt : std::optional(found);
-}
 
 Reductions find(const ir::Function& function) {
   const ir::Usage usage(function);
@@ -55,15 +18,8 @@ Reductions find(const ir::Function& function) {
     const ir::Node& node = function[id];
     if (node.op != Op::Loop || node.scope != ir::root_body || !ir::is_plain(function, usage, node.body))
       continue;
-    const ir::Body& body = function[node.body];
-    if (function[body.results[0]].op != Op::Const || function[body.results[0]].imm == 0) continue;
-    const std::set<NodeId> dependent = carried(usage, id, body);
-    std::vector<Term> terms;
-    for (std::size_t k = 1; k < body.params.size(); ++k) {
-      if (const std::optional<Term> term = match(function, dependent, body.params[k], body.results[k]))
-        terms.push_back(*term);
-    }
-    if (terms.size() + 1 == body.params.size()) reductions[id] = std::move(terms);
+    if (std::optional<std::vector<Term>> terms = terms_of(function, usage, id))
+      reductions[id] = std::move(*terms);
   }
   return reductions;
 }

@@ -98,7 +98,11 @@ Signal Specializer::sort(const Signals& operands, const Context& context) {
   }
   const Signal keys = generate(key, body, "sort");
   const Value* sorted = values_.deferred(source.value->shape, [=, this](const Type* type) {
-    return ir::Nodes{b_.op(ir::Op::Sort, {values_.leaves(source.value, type)[0], keys.value->leaves[0]})};
+    return ir::Nodes{b_.add({.op = ir::Op::Sort,
+                             .type = Scalar::Ref,
+                             .layout = layout(type->item),
+                             .imm = ir::index_of(keys.value->shape->type->item->leaves[0]),
+                             .operands = {values_.leaves(source.value, type)[0], keys.value->leaves[0]}})};
   });
   return {sorted, both(b_, operands[0].presence, keys.presence)};
 }
