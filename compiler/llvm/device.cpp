@@ -93,7 +93,8 @@ void Emitter::compute_on_host(const Step& step) {
 }
 
 Value* Emitter::description_of(const spirv::Launchable& launch) {
-  llvm::Constant* words = llvm::ConstantDataArray::get(b_.getContext(), spirv::describe(launch));
+  const std::vector<std::uint32_t> description = spirv::describe(launch);
+  llvm::Constant* words = llvm::ConstantDataArray::get(b_.getContext(), description);
   return new llvm::GlobalVariable(unit_.module, words->getType(), true, llvm::GlobalValue::PrivateLinkage,
                                   words, "kernel");
 }

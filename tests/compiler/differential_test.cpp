@@ -1,8 +1,7 @@
 // Compares the JIT with the interpreter on generated programs.
 // TOCO_PROGRAMS sets how many, and TOCO_FIRST_SEED where they start.
+// tests/gpu_kernels/generated_test.cpp does the same for the GPU, with the integer programs.
 #include <gtest/gtest.h>
-
-#include <cstdlib>
 
 #include "compiler/ir/deep_stack.h"
 #include "compiler/passes/passes.h"
@@ -11,37 +10,9 @@
 #include "compiler/text/load.h"
 #include "tests/compiler/generator.h"
 #include "tests/compiler/support.h"
-#include "vm/headless.h"
 
 namespace toco::testing {
 namespace {
-
-constexpr const char* input = R"({"tick": 1, "poke": 4, "knob": 1}
-{"tick": 2, "knob": 2}
-{"tick": 3, "poke": -9, "knob": -5}
-{"tick": 4, "knob": 40}
-)";
-
-std::uint64_t setting(const char* name, std::uint64_t otherwise) {
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
-
-/// The lines of a run. Every array that it leaves alive must belong to a slot.
-std::string run_without_leaks(const std::shared_ptr<Program>& program, int threads) {
-  Machine machine(program, {.threads = threads});
-  InputScript script(input, "input.jsonl", machine);
-  std::string lines;
-  run_headless(machine, script, {.ticks = 6, .hash = true}, [&](std::string_view line) { lines += line; });
-  const auto drop = [&](const std::vector<Scalar>& leaves, std::size_t offset) {
-    if (const Word* words = machine.read({.offset = offset})) release(leaves, words);
-  };
-  for (const Slot& slot : machine.info().states) drop(slot.type->leaves, slot.offset);
-  for (const Slot& slot : machine.info().outputs) drop(slot.type->leaves, slot.offset);
-  for (const CacheSlot& slot : machine.info().caches) drop(slot.leaves, slot.offset);
-  EXPECT_EQ(machine.heap().live_bytes(), 0U);
-  return lines;
-}
 
 TEST(GeneratedPrograms, GiveTheInterpretersBitsAtEveryWidthAndThreadCount) {
   const std::uint64_t first = setting("TOCO_FIRST_SEED", 0);
@@ -51,12 +22,13 @@ TEST(GeneratedPrograms, GiveTheInterpretersBitsAtEveryWidthAndThreadCount) {
     try {
       Diagnostics diagnostics;
       const Project project = load_source(source, diagnostics);
-      const std::string expected = run_without_leaks(build(project, diagnostics, interpreted), 1);
+      const std::string expected =
+          run_without_leaks(build(project, diagnostics, interpreted), {.threads = 1});
       for (const Simd simd : available_simds()) {
         const auto program =
             build(project, diagnostics, {.backend = Backend::Cpu, .simd = simd, .cache = false});
         for (const int threads : {1, 2, 3}) {
-          ASSERT_EQ(run_without_leaks(program, threads), expected)
+          ASSERT_EQ(run_without_leaks(program, {.threads = threads}), expected)
               << "simd " << static_cast<int>(simd) << ", threads " << threads;
         }
       }

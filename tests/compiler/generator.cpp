@@ -133,13 +133,13 @@ const std::map<std::string, Texts> patterns = {
 
 class Generator {
  public:
-  explicit Generator(std::uint64_t seed) : random_(seed) {}
+  Generator(std::uint64_t seed, Numbers kinds) : random_(seed), has_floats_(kinds == Numbers::All) {}
 
   std::string program() {
-    std::string text =
-        "type Rec = {a: i32, b: f32}\ntype Opt = enum {none, some: i32, many: [i32]}\ntype Bag = {n: i32, "
-        "xs: [i32]}\n"
-        "type Grid = [u8, 2]\nin knob: i32 = 3\nin poke: event i32\n";
+    std::string text = fit("type Rec = {a: i32, b: f32}\n") +
+                       "type Opt = enum {none, some: i32, many: [i32]}\ntype Bag = {n: i32, "
+                       "xs: [i32]}\n"
+                       "type Grid = [u8, 2]\nin knob: i32 = 3\nin poke: event i32\n";
     std::vector<Variable> states;
     for (std::size_t k = 0, count = 1 + below(3); k < count; ++k) {
       states.push_back({fmt::format("s{}", k), pick(stored)});
@@ -169,12 +169,16 @@ class Generator {
     // Enough calls for the function to be shared, outside a kernel or inside one.
     if (below(8) == 0) {
       text += expand(
-          "fn often(<=p:i32>, <=q:f32>) = { let r = i32(sin(<q>) * 99) + <i32> return r * <p> }<.><.>\n",
+          has_floats_
+              ? "fn often(<=p:i32>, <=q:f32>) = { let r = i32(sin(<q>) * 99) + <i32> return r * <p> }<.><.>\n"
+              : "fn often(<=p:i32>, <=q:i32>) = { let r = (<q> ^ <p>) * <i32> + <i32> return r * <p> "
+                "}<.><.>\n",
           "i32", 2);
       const bool in_kernel = below(3) == 0;
       std::string calls = in_kernel ? "k" : "tick";
       for (int k = 0; k < (in_kernel ? 12 : 4); ++k)
-        calls = fmt::format("often({}, f32({} + {}))", calls, in_kernel ? "k" : "knob", k + 50);
+        calls = fmt::format("often({}, {}({} + {}))", calls, has_floats_ ? "f32" : "i32",
+                            in_kernel ? "k" : "knob", k + 50);
       text += in_kernel ? "out shared = map(range(tick * 7), k => " + calls + ")\n"
                         : "out shared = " + calls + "\n";
     }
@@ -182,9 +186,10 @@ class Generator {
     if (below(12) == 0) {
       text += expand(
           "state big = range(4099)\nnext big = map(big, (<=x:i32>, <=i:i32>) => loop(300 when <i> & 255 == 0 "
-          "else 0, <i32>, s => s * 3 + <i>))<.><.>\n"
-          "out total = sum(map(big, x => loop(300 when x & 255 == 0 else 0, f32(x), s => s * 0.99)))\n",
+          "else 0, <i32>, s => s * 3 + <i>))<.><.>\n",
           "i32", 1);
+      text += fmt::format("out total = sum(map(big, x => loop(300 when x & 255 == 0 else 0, {})))\n",
+                          has_floats_ ? "f32(x), s => s * 0.99" : "x, s => s * 99");
     }
     return text;
   }
@@ -199,6 +204,25 @@ class Generator {
   template <class T>
   T pick(const std::vector<T>& choices) {
     return choices[below(choices.size())];
+  }
+  std::string pick(const Texts& choices) {
+    while (true) {
+      std::string choice = fit(choices[below(choices.size())]);
+      if (has_floats_ || (choice.find("f32") == std::string::npos && choice.find("f64") == std::string::npos))
+        return choice;
+    }
+  }
+  /// Without floats, the second field of `Rec` is a `u64`.
+  [[nodiscard]] std::string fit(std::string text) const {
+    static const std::map<std::string, std::string> changes{{"b: dt", "b: u64(tick)"},
+                                                            {"b: f32", "b: u64"},
+                                                            {"b: <f32>", "b: <u64>"},
+                                                            {"bits(<f32>)", "u32(<Rec>.b)"}};
+    for (const auto& [from, to] : changes) {
+      if (const std::size_t at = text.find(from); !has_floats_ && at != std::string::npos)
+        text.replace(at, from.size(), to);
+    }
+    return text;
   }
   static bool is_in(const Texts& types, const std::string& type) {
     return std::ranges::count(types, type) != 0;
@@ -273,12 +297,13 @@ class Generator {
   }
 
   std::mt19937_64 random_;
+  bool has_floats_;
   std::vector<Variable> scope_;
   int count_ = 0;
 };
 
 }  // namespace
 
-std::string generate_program(std::uint64_t seed) { return Generator(seed).program(); }
+std::string generate_program(std::uint64_t seed, Numbers kinds) { return Generator(seed, kinds).program(); }
 
 }  // namespace toco::testing

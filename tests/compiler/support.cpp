@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
+
 #include "compiler/graph/report.h"
 #include "compiler/llvm/target.h"
 #include "compiler/text/load.h"
@@ -38,6 +40,31 @@ std::string run_everywhere(const std::string& source, const Run& how) {
         << source;
   }
   return reference;
+}
+
+std::uint64_t setting(const char* name, std::uint64_t otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+std::string run_without_leaks(const std::shared_ptr<Program>& program, const MachineOptions& options) {
+  constexpr const char* input = R"({"tick": 1, "poke": 4, "knob": 1}
+{"tick": 2, "knob": 2}
+{"tick": 3, "poke": -9, "knob": -5}
+{"tick": 4, "knob": 40}
+)";
+  Machine machine(program, options);
+  InputScript script(input, "input.jsonl", machine);
+  std::string lines;
+  run_headless(machine, script, {.ticks = 6, .hash = true}, [&](std::string_view line) { lines += line; });
+  const auto drop = [&](const std::vector<Scalar>& leaves, std::size_t offset) {
+    if (const Word* words = machine.read({.offset = offset})) release(leaves, words);
+  };
+  for (const Slot& slot : machine.info().states) drop(slot.type->leaves, slot.offset);
+  for (const Slot& slot : machine.info().outputs) drop(slot.type->leaves, slot.offset);
+  for (const CacheSlot& slot : machine.info().caches) drop(slot.leaves, slot.offset);
+  EXPECT_EQ(machine.heap().live_bytes(), 0U);
+  return lines;
 }
 
 std::string complaints(const std::string& source) {

@@ -27,6 +27,12 @@ std::string run(const std::shared_ptr<Program>& program, const Run& how);
 /// The JSON lines that the interpreter gives, once the JIT has been seen to give the same.
 std::string run_everywhere(const std::string& source, const Run& how = {});
 
+/// The number in an environment variable.
+std::uint64_t setting(const char* name, std::uint64_t otherwise);
+
+/// The lines of a run of a generated program. Every array that it leaves alive must belong to a slot.
+std::string run_without_leaks(const std::shared_ptr<Program>& program, const MachineOptions& options);
+
 /// What `toco check` prints.
 std::string complaints(const std::string& source);
 
