@@ -58,7 +58,7 @@ Array* toco_literal(Frame* frame, const Layout* layout, const Word* items, std::
 Array* toco_format(Frame* frame, std::size_t type, std::int32_t decimals, const Word* leaves) {
   thread_local std::string text;  // Keeps its room from call to call.
   text.clear();
-  if (frame->gpu != nullptr) to_host(frame->info->text_types[type]->leaves, leaves);
+  if (!frame->heap->residents().empty()) to_host(frame->info->text_types[type]->leaves, leaves);
   append_text(text, *frame->info->text_types[type], leaves, decimals);
   return frame->heap->text(text);
 }

@@ -24,15 +24,17 @@ class ScatterMatcher {
   ScatterMatcher(const ir::Function& function, const ir::Usage& usage, NodeId loop)
       : function_(function), usage_(usage), loop_(loop), body_(function[function[loop].body]) {}
 
-  bool match(Kernel& kernel) {
+  /// Empty if it is one, which is then filled in.
+  std::string_view match(Kernel& kernel) {
     if (body_.params.size() != 2 || !function_[body_.params[1]].is_ref() ||
         !passes::always_goes_on(function_, body_))
-      return false;
+      return goes_in_order;
     carried_ = passes::carried(usage_, loop_, body_);
-    if (!find_set() || !find_old_leaves() || !rest_is_plain()) return false;
+    if (!find_set() || !find_old_leaves()) return goes_in_order;
+    if (!rest_is_plain()) return holds_references;
     kernel.set = set_;
     kernel.form = choose_form(kernel.joins);
-    return true;
+    return "";
   }
 
  private:
@@ -109,8 +111,7 @@ class ScatterMatcher {
 /// Empty if the kernel has a form, which is then filled in.
 std::string_view match_kernel(const ir::Function& function, const ir::Usage& usage, Kernel& kernel) {
   const ir::Node& node = function[kernel.node];
-  if (node.op == Op::Loop)
-    return ScatterMatcher(function, usage, kernel.node).match(kernel) ? "" : goes_in_order;
+  if (node.op == Op::Loop) return ScatterMatcher(function, usage, kernel.node).match(kernel);
   const auto is_plain = [&](ir::BodyId body) { return ir::is_plain(function, usage, body); };
   if (!std::ranges::all_of(node.bodies(), is_plain)) return holds_references;
   if (node.op != Op::Scan) {
