@@ -89,6 +89,7 @@ class CanvasView::Parts {
 
   Stage stage;
   std::vector<std::function<void(ImDrawList&, const Camera&)>> overlays;
+  std::vector<std::function<void(Emphasis&)>> emphasisers;
 
  private:
   Action guarded(const Action& action) {
@@ -181,6 +182,7 @@ class CanvasView::Parts {
     if (const Socket* focus = stage.focused().socket) fresh.focused_pin = focus->pin;
     fresh.selected_backdrop = stage.backdrop;
     fresh.dragged_numbers = stage.dragged_numbers;
+    for (const auto& add : emphasisers) add(fresh);
     emphasis_ = std::move(fresh);
   }
 
@@ -247,6 +249,10 @@ const Hit& CanvasView::hovered() const { return parts_->stage.hover; }
 
 void CanvasView::add_overlay(std::function<void(ImDrawList&, const Camera&)> paint) {
   parts_->overlays.push_back(std::move(paint));
+}
+
+void CanvasView::add_emphasis(std::function<void(Emphasis&)> add) {
+  parts_->emphasisers.push_back(std::move(add));
 }
 
 void CanvasView::add_menu_items(std::function<void(const Box&, const Socket*)> items) {

@@ -28,6 +28,8 @@ class CanvasView {
   [[nodiscard]] const canvas::Hit& hovered() const;
   /// Has `paint` called in each frame, over the scene and under the minimap, clipped to the canvas.
   void add_overlay(std::function<void(ImDrawList&, const Camera&)> paint);
+  /// Has `add` called in each frame, before the scene is painted.
+  void add_emphasis(std::function<void(Emphasis&)> add);
   /// Has `items` called at the end of the context menu of a card, or of a socket if that is not null.
   void add_menu_items(std::function<void(const Box&, const Socket*)> items);
 

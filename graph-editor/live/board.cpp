@@ -62,6 +62,16 @@ void Board::log(LogLine line) {
   });
 }
 
+void Board::set_observer(std::shared_ptr<Observer> observer) {
+  const std::scoped_lock lock(mutex_);
+  observer_ = std::move(observer);
+}
+
+std::shared_ptr<Observer> Board::observer() const {
+  const std::scoped_lock lock(mutex_);
+  return observer_;
+}
+
 RunStatus Board::status() const {
   const std::scoped_lock lock(mutex_);
   RunStatus status = status_;

@@ -30,6 +30,8 @@ class Board {
   void set_game(RunStatus game, std::optional<std::uint64_t> meaning);
   void set_stuck();
   void log(LogLine line);
+  void set_observer(std::shared_ptr<Observer> observer);
+  [[nodiscard]] std::shared_ptr<Observer> observer() const;
 
   [[nodiscard]] RunStatus status() const;
   [[nodiscard]] std::shared_ptr<const Analysis> analysis() const;
@@ -48,6 +50,7 @@ class Board {
   std::optional<std::uint64_t> running_;
   std::shared_ptr<const Analysis> analysis_;
   std::deque<LogLine> log_;
+  std::shared_ptr<Observer> observer_;
 };
 
 }  // namespace toco::editor::live

@@ -6,6 +6,13 @@ namespace toco::editor::live {
 
 using Mode = Transport::Mode;
 
+namespace {
+
+/// Ends a frame after the tick on which the observer wants to pause.
+struct Halt {};
+
+}  // namespace
+
 LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog)
     : board_(&board),
       watchdog_(&watchdog),
@@ -18,12 +25,14 @@ TransportOptions LiveGame::transport_options(const std::filesystem::path& file) 
   TransportOptions options{.quick_save = std::filesystem::path(file).replace_extension(".quicksave")};
   options.before_tick = [this] {
     if (machine_.program() == playable_.build.program) feed_knobs(machine_, playable_.knobs, playable_.tweak);
+    if (observer_) observer_->before_tick(*this, --ticks_left_ <= 0);
   };
   options.after_tick = [this] {
     preview_due_ = false;
     outputs_.follow(machine_, [this](std::int32_t tick, std::string line) {
       board_->log({LogLine::Kind::Output, tick, std::move(line)});
     });
+    if (observer_ && observer_->after_tick(*this)) throw Halt();
   };
   options.next_edit = [this] {
     return std::exchange(offered_, true) ? std::nullopt : std::optional(Edit{playable_.build});
@@ -60,10 +69,17 @@ void LiveGame::set_values(const Tweak& tweak) {
 }
 
 void LiveGame::advance(std::int64_t ticks, PixelSize view) {
+  if (!observer_ && (observer_ = board_->observer())) observer_->begin_run();
+  ticks_left_ = ticks;
   const std::int32_t before = machine_.tick();
   try {
     const Watchdog::Work work(*watchdog_, machine_);
-    transport_.advance(ticks, view, true);
+    try {
+      transport_.advance(ticks, view, true);
+    } catch (const Halt&) {
+      // That tick may not have computed its picture.
+      transport_.go_to(session_.history()->branch().id, machine_.tick());
+    }
   } catch (const Cancelled&) {
     // A new tick takes itself back, but a move through the past may stop anywhere.
     if (!machine_.is_whole() || machine_.tick() < before) session_.seek(before);
@@ -74,18 +90,31 @@ void LiveGame::advance(std::int64_t ticks, PixelSize view) {
   }
 }
 
+bool LiveGame::visit_past(const std::function<void(Session&)>& work) {
+  const std::int32_t here = machine_.tick();
+  bool finished = true;
+  try {
+    const Watchdog::Work guard(*watchdog_, machine_);
+    work(session_);
+  } catch (const std::exception&) {
+    finished = false;
+  }
+  if (!finished || machine_.tick() != here) session_.seek(here);
+  return finished;
+}
+
 void LiveGame::update_picture() {
   const Game& game = transport_.game();
   if (std::exchange(picture_version_, game.picture_version()) != game.picture_version())
     picture_ =
         machine_.find_output("screen") != nullptr ? std::make_shared<const Picture>(game.picture()) : nullptr;
-  if (transport_.mode() != Mode::Paused) preview_.reset();
+  const std::pair here(session_.history()->branch().id, machine_.tick());
+  if (transport_.mode() != Mode::Paused || previewed_ != here) preview_.reset();
   if (transport_.mode() != Mode::Paused || !std::exchange(preview_due_, false) ||
       !transport_.failure().empty())
     return;
 
-  const std::pair here(session_.history()->branch().id, machine_.tick());
-  if (!preview_ || previewed_ != here) preview_.emplace(session_);
+  if (!preview_) preview_.emplace(session_);
   previewed_ = here;
   if (std::shared_ptr<const Picture> picture = preview_->draw(playable_, *watchdog_))
     picture_ = std::move(picture);
@@ -102,6 +131,7 @@ void LiveGame::publish() {
                     .picture = picture_,
                     .outputs = outputs_.values(machine_)},
                    next == playable_.build.program ? std::optional(playable_.meaning) : std::nullopt);
+  if (observer_) observer_->after_frame(*this);
 }
 
 }  // namespace toco::editor::live

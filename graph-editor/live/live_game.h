@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "graph-editor/live/board.h"
+#include "graph-editor/live/observer.h"
 #include "graph-editor/live/output_log.h"
 #include "graph-editor/live/preview.h"
 #include "graph-editor/live/tweak.h"
@@ -34,6 +35,12 @@ class LiveGame {
   /// Puts how it stands on the board. A paused game first gets the picture of its latest edit.
   void publish();
 
+  /// Whether the picture is what `playable` makes of a tick that another program ran.
+  [[nodiscard]] bool shows_edit() const { return preview_.has_value(); }
+  /// Runs `work`, which may move through the branch's past, and puts the machine back. False if it failed, or
+  /// was cancelled since something else needs the thread.
+  bool visit_past(const std::function<void(Session&)>& work);
+
  private:
   TransportOptions transport_options(const std::filesystem::path& file);
   void report(const std::string& line);
@@ -53,6 +60,9 @@ class LiveGame {
   std::optional<Preview> preview_;
   std::pair<BranchId, std::int32_t> previewed_;  ///< Where `preview_` was taken.
   bool preview_due_ = true;
+
+  std::shared_ptr<Observer> observer_;
+  std::int64_t ticks_left_ = 0;  ///< Of this frame.
 };
 
 }  // namespace toco::editor::live

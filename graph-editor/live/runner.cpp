@@ -64,6 +64,10 @@ void Runner::tweak(const std::vector<std::pair<NodeRef, double>>& literals) {
   parts_->builder->request(parts_->submitted, tweak);
 }
 
+void Runner::observe(std::shared_ptr<live::Observer> observer) {
+  parts_->board->set_observer(std::move(observer));
+}
+
 void Runner::end_tweak() {
   if (parts_->submitted) submit(parts_->submitted);
 }

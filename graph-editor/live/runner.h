@@ -12,7 +12,8 @@ namespace toco::editor {
 
 namespace live {
 class LiveGame;
-}
+class Observer;
+}  // namespace live
 
 struct LogLine {
   enum class Kind : std::uint8_t { Note, Output, Warning, Error };
@@ -65,6 +66,9 @@ class Runner {
   [[nodiscard]] RunStatus status() const;
   /// What has been logged since the last call.
   std::vector<LogLine> take_log();
+
+  /// It follows every run from the next frame on. There is only ever one.
+  void observe(std::shared_ptr<live::Observer> observer);
 
   /// The size of the game's view, in the pixels that pointer events are in.
   void set_view(PixelSize size);

@@ -138,8 +138,10 @@ void paint_links(const Brush& brush, const Scene& scene, const Emphasis& emphasi
     for (const std::size_t i : *group) {
       const Link& link = scene.links[i];
       const ImU32 tint = color_of(link.look.tint);
-      const ImU32 color = group == &lit ? blend(tint, IM_COL32_WHITE, 0.3F)
-                                        : blend(theme::canvas, tint, rough ? 0.5F : 0.78F);
+      ImU32 color = group == &lit ? blend(tint, IM_COL32_WHITE, 0.3F)
+                                  : blend(theme::canvas, tint, rough ? 0.5F : 0.78F);
+      if (const auto glow = emphasis.link_glow.find(i); glow != emphasis.link_glow.end())
+        color = blend(color, glow->second < 0 ? theme::canvas : IM_COL32_WHITE, std::abs(glow->second));
       if (rough) {
         stroke_roughly(brush, link, color);
         continue;

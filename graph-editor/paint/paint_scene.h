@@ -35,6 +35,7 @@ struct Emphasis {
   std::optional<Spot> focused_pin;          ///< The keyboard's.
   std::optional<std::size_t> hovered_link;  ///< Or the one that a card is about to be dropped on.
   std::unordered_set<std::size_t> hidden_links;
+  std::map<std::size_t, float> link_glow;  ///< From -1, faded out, to 1, white.
   std::optional<std::size_t> selected_backdrop;
   std::map<StableId, double> dragged_numbers;  ///< Shown in place of those literals.
 };

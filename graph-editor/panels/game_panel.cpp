@@ -110,7 +110,8 @@ void GamePanel::draw_view(float height) {
   if (!notice.empty()) draw_notice(notice, color, min, max);
   ImGui::SetCursorScreenPos(min);
   ImGui::InvisibleButton("view", {max.x - min.x, max.y - min.y});
-  follow_mouse({ImGui::GetMousePos().x - min.x, ImGui::GetMousePos().y - min.y});
+  if (!takes_mouse || !takes_mouse())
+    follow_mouse({ImGui::GetMousePos().x - min.x, ImGui::GetMousePos().y - min.y});
   landmark("game", has_keyboard_ ? "keyboard" : "");
   if (has_keyboard_) list.AddRect(min, max, theme::good, 0, 0, px(2));
 }

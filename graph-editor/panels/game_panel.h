@@ -20,6 +20,9 @@ class GamePanel {
   /// Passes a key to the game; but Escape takes the keyboard back.
   void send(const Keystroke& key);
 
+  /// Called while the picture is the last ImGui item. True keeps the mouse from the game.
+  std::function<bool()> takes_mouse;
+
  private:
   void draw_view(float height);
   void draw_outputs() const;

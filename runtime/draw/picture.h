@@ -32,6 +32,7 @@ struct Picture {
     double radius = 0;      ///< Of a rectangle's corners.
     double stroke = 0;      ///< The width of a line, or of a rectangle's outline (0 fills it).
     std::size_t index = 0;  ///< Into `texts` or `images`.
+    std::size_t item = 0;   ///< Its place in `screen`.
   };
 
   struct Text {

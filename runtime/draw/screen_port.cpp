@@ -117,7 +117,8 @@ void ScreenPort::read(const Array* commands, Picture& picture) const {
                              .size = vector(columns_.size),
                              .color = from_word<Rgba>(word(columns_.color)),
                              .radius = number(columns_.radius),
-                             .stroke = number(columns_.stroke)};
+                             .stroke = number(columns_.stroke),
+                             .item = i};
     if (!finite(command.at) || !finite(command.size) || !finite({command.radius, command.stroke})) continue;
 
     const std::optional<Shape> shape = shapes_.at(word(columns_.shape));
