@@ -166,7 +166,8 @@ class Arranger {
     float aside_area = 0;
     for (Cluster& cluster : clusters) {
       const Box& first = scene_.boxes[cluster.members[0]];
-      const bool aside = cluster.members.size() == 1 && !first.parent && (is_definition(first) || first.constant);
+      const bool aside =
+          cluster.members.size() == 1 && !first.parent && (is_definition(first) || first.constant);
       if (aside) aside_area += (cluster.size.x + cluster_gap) * (cluster.size.y + metrics::card_gap);
       (!aside ? flows : (first.constant ? constants : definitions)).push_back(std::move(cluster));
     }

@@ -273,7 +273,8 @@ class Describer {
     box_.operation = body_.kind == NodeKind::Lambda ? "Function" : "Block";
     if (body_.kind == NodeKind::Lambda) add_parameter_plugs(body_);
     const Node& user = graph_[cards_.parent_of(card_.head)];
-    if (user.kind == NodeKind::Call && user.inputs[0].from != card_.head && !cards_.is_head(user.inputs[0].from)) {
+    if (user.kind == NodeKind::Call && user.inputs[0].from != card_.head &&
+        !cards_.is_head(user.inputs[0].from)) {
       box_.subtitle = "for " + cards_.formula(user.inputs[0].from).text;
     }
     result(card_.body);

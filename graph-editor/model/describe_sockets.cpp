@@ -154,6 +154,11 @@ bool SocketFiller::show_literal(Socket& socket, NodeIndex value) {
     socket.columns = static_cast<int>(socket.numbers.size() / graph_[value].inputs.size());
     return true;
   }
+  // A row of bare numbers would hide the names of a record's fields.
+  const auto is_axis = [](const Wire& part) {
+    return part.label.empty() || (part.label.size() == 1 && part.label[0] >= 'w');
+  };
+  if (!std::ranges::all_of(graph_[value].inputs, is_axis)) return false;
   return (cards_.is_curve(value) && show(Shows::Curve, Tint::Array, forms::points(graph_, value))) ||
          show(Shows::Numbers, Tint::Vector, forms::vector(graph_, value));
 }

@@ -13,7 +13,7 @@ using namespace metrics;
 using Shows = Socket::Shows;
 
 constexpr float narrowest_card = 120;
-constexpr float widest_title = 300;
+constexpr float widest_title = 220;
 constexpr float widest_label = 140;
 constexpr float widest_editor = 240;
 constexpr float widest_formula = 330;
@@ -54,7 +54,8 @@ class Measurer {
   void run() {
     if (box_.kind == CardKind::Reroute) return reroute();
     box_.title = elide(on_one_line(box_.title), widest_title, Face::Bold, measure_);
-    box_.subtitle = elide(box_.subtitle, box_.kind == CardKind::Frame ? frame_subtitle : widest_label, Face::Regular, measure_);
+    box_.subtitle = elide(box_.subtitle, box_.kind == CardKind::Frame ? frame_subtitle : widest_label,
+                          Face::Regular, measure_);
     for (Socket& socket : box_.sockets) choose_text(socket);
     for (std::string& note : box_.notes) note = elide(note, widest_editor, Face::Code, measure_);
     for (Plug& plug : box_.plugs) plug.detail = elide(plug.detail, widest_label, Face::Regular, measure_);
@@ -282,7 +283,7 @@ class Measurer {
     if (is_append(socket)) socket.box = socket.label_box;
     if (socket.source) {
       socket.box.max.x = socket.box.min.x + editor_width(socket);
-      if (label == 0) socket.box = socket.box.moved({-3, 0});
+      if (label == 0) socket.box = socket.box.moved({1 - inset, 0});
     }
     y_ += height;
     if (socket.shows == Shows::Numbers) {
@@ -339,15 +340,18 @@ Spot inner_corner(const Box& frame) {
   return {parameters_plate(frame).size().x + (frame.plugs.size() > 1 ? 48 : 24), header + frame_padding};
 }
 
-void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_y, std::optional<float> result_y) {
+void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_y,
+               std::optional<float> result_y) {
   Box& frame = scene.boxes[index];
   const Spot corner = frame.rect.min + inner_corner(frame);
   const Rect plate = parameters_plate(frame);
   Rect contents{corner, {corner.x, corner.y + std::max(row, plate.size().y)}};
   for (const std::size_t child : frame.children) contents = contents.joined(scene.boxes[child].rect);
-  const float plate_top = std::max(corner.y, std::min(std::round(parameters_y.value_or(corner.y) - plate.size().y / 2),
-                                                      contents.max.y - plate.size().y));
-  for (Plug& parameter : std::span(frame.plugs).subspan(1)) move_plug(parameter, {0, plate_top - plate.min.y});
+  const float plate_top =
+      std::max(corner.y, std::min(std::round(parameters_y.value_or(corner.y) - plate.size().y / 2),
+                                  contents.max.y - plate.size().y));
+  for (Plug& parameter : std::span(frame.plugs).subspan(1))
+    move_plug(parameter, {0, plate_top - plate.min.y});
   Spot end = contents.max + Spot{frame_padding, frame_padding};
   const float narrowest = frame.captions.back().at.x + (frame.subtitle.empty() ? 0 : frame_subtitle) + margin;
   end.x = std::max(end.x, narrowest);

@@ -27,8 +27,10 @@ void move_box(Scene& scene, std::size_t index, Spot by);
 /// The least position of a card inside that frame.
 Spot inner_corner(const Box& frame);
 
-/// Makes a frame as large as its cards need. Its parameters and its result go as near those heights as they can.
-void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_y, std::optional<float> result_y);
+/// Makes a frame as large as its cards need. Its parameters and its result go as near those heights as they
+/// can.
+void fit_frame(Scene& scene, std::size_t index, std::optional<float> parameters_y,
+               std::optional<float> result_y);
 
 /// The plate behind a frame's parameters, and that behind its result. Empty if it has none.
 Rect parameters_plate(const Box& frame);

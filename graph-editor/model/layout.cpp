@@ -95,7 +95,8 @@ std::vector<Spot> layered_corners(Diagram diagram) {
 /// A part that is far wider than it is high goes on in bands, as text does in lines.
 Cluster fold(const Part& part, const std::vector<Spot>& corners) {
   float area = 0;
-  for (const Spot size : part.diagram.sizes) area += (size.x + metrics::column_gap) * (size.y + metrics::card_gap);
+  for (const Spot size : part.diagram.sizes)
+    area += (size.x + metrics::column_gap) * (size.y + metrics::card_gap);
   const auto [first, last] = std::ranges::minmax(corners, {}, &Spot::x);
   const float width = last.x - first.x + 1;
   const float band_count = std::ceil(width / std::max(widest_unfolded, 4 * std::sqrt(area)));
@@ -106,7 +107,8 @@ Cluster fold(const Part& part, const std::vector<Spot>& corners) {
   Cluster whole;
   for (const auto& band : bands) {
     Spot corner{infinity, infinity};
-    for (const std::size_t i : band) corner = {std::min(corner.x, corners[i].x), std::min(corner.y, corners[i].y)};
+    for (const std::size_t i : band)
+      corner = {std::min(corner.x, corners[i].x), std::min(corner.y, corners[i].y)};
     if (!whole.members.empty()) corner.y -= whole.size.y + band_gap;
     for (const std::size_t i : band) {
       append(whole, {{part.members[i]}, {{}}, part.diagram.sizes[i]}, corners[i] - corner);
@@ -120,7 +122,8 @@ std::vector<Part> pieces_of(const Diagram& diagram, const std::vector<Spot>& cor
   Groups groups(diagram.sizes.size());
   std::vector<std::pair<float, const Edge*>> undrawn;
   for (const Edge& edge : diagram.edges) {
-    const Spot span = corners[edge.to] + Spot{-diagram.sizes[edge.from].x, edge.to_y - edge.from_y} - corners[edge.from];
+    const Spot span =
+        corners[edge.to] + Spot{-diagram.sizes[edge.from].x, edge.to_y - edge.from_y} - corners[edge.from];
     if (is_within(span, edge.reach)) {
       groups.join(edge);
     } else {

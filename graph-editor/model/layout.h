@@ -38,7 +38,8 @@ std::vector<int> assign_columns(Diagram& diagram);
 std::vector<float> assign_heights(const Diagram& diagram, const std::vector<int>& columns);
 
 /// Each rectangle's left edge. Columns interlock, so that one wide rectangle lengthens no other's edges.
-std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& columns, const std::vector<float>& tops);
+std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& columns,
+                                const std::vector<float>& tops);
 
 /// Whether an edge of that `reach` is drawn when its end is `span` from its start.
 bool is_within(Spot span, float reach);

@@ -39,8 +39,9 @@ class Wall {
 
 }  // namespace
 
-// From the last column to the first, each goes as far right as its users, its edges and the others let it. Then, from the
-// first to the last, those with more edges in than out go back as far left. The wall is then seen in a mirror.
+// From the last column to the first, each goes as far right as its users, its edges and the others let it.
+// Then, from the first to the last, those with more edges in than out go back as far left. The wall is then
+// seen in a mirror.
 std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& columns,
                                 const std::vector<float>& tops) {
   const std::size_t count = columns.size();
@@ -70,7 +71,8 @@ std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& 
     for (const Edge* edge : users[i]) {
       const auto [high, low] = std::minmax({tops[i] + edge->from_y, tops[edge->to] + edge->to_y});
       right = std::min(right, lefts[edge->to] - gaps[edge->to]);
-      if (columns[edge->to] == columns[i] + 1 && low - high < longest_drop) right = std::min(right, wall.room(high, low));
+      if (columns[edge->to] == columns[i] + 1 && low - high < longest_drop)
+        right = std::min(right, wall.room(high, low));
     }
     lefts[i] = right - diagram.sizes[i].x;
   }
@@ -78,7 +80,8 @@ std::vector<float> assign_lefts(const Diagram& diagram, const std::vector<int>& 
   std::for_each(order.rbegin(), order.rend(), [&](std::size_t i) {
     if (sources[i].size() > users[i].size()) {
       float left = -wall.room(top(i), bottom(i));
-      for (const std::size_t source : sources[i]) left = std::max(left, lefts[source] + diagram.sizes[source].x + gaps[i]);
+      for (const std::size_t source : sources[i])
+        left = std::max(left, lefts[source] + diagram.sizes[source].x + gaps[i]);
       lefts[i] = std::min(lefts[i], left);
     }
     wall.add(top(i), bottom(i), -(lefts[i] + diagram.sizes[i].x + metrics::column_gap));

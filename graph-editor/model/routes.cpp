@@ -173,7 +173,7 @@ class Router {
   }
 
   std::optional<Path> go_round(const Rect& span) {
-    const std::vector<Span> gaps = bends(from_.y, to_.y);
+    std::vector<Span> gaps = bends(from_.y, to_.y);
     for (auto gap = gaps.rbegin(); gap != gaps.rend() && gap - gaps.rbegin() < 8; ++gap) {
       Path path{from_};
       add_bend(path, gap->low, {gap->high, to_.y});
@@ -183,7 +183,10 @@ class Router {
       take_lane(gap->high, to_.x, to_.y);
       return path;
     }
-    if (gaps.size() < 2) return std::nullopt;
+    if (gaps.size() < 2) {
+      const float room = std::min(metrics::column_gap, span.size().x / 3);
+      gaps = {{from_.x, from_.x + room}, {to_.x - room, to_.x}};
+    }
     find_obstacles({span.min - Spot{0, widest_detour}, span.max + Spot{0, widest_detour}});
     for (const float y : free_heights(gaps.front().high, gaps.back().low, span)) {
       const std::vector<Span> first = bends(from_.y, y);

@@ -63,8 +63,7 @@ void paint_pins(const Brush& brush, const Box& box) {
     const ImU32 color = socket.missing ? theme::error : color_of(socket.look.tint);
     paint_pin(brush, socket.pin, socket.look, socket.source.has_value(), color);
   }
-  for (const Plug& plug : box.plugs)
-    paint_pin(brush, plug.pin, plug.look, true, color_of(plug.look.tint));
+  for (const Plug& plug : box.plugs) paint_pin(brush, plug.pin, plug.look, true, color_of(plug.look.tint));
 }
 
 void paint_rows(const Brush& brush, const Box& box, const Emphasis& emphasis) {
@@ -97,7 +96,9 @@ void paint_rows(const Brush& brush, const Box& box, const Emphasis& emphasis) {
 void paint_title(const Brush& brush, const Box& box) {
   const float room = box.rect.size().x - 12;
   const float point = theme::scale() / brush.pixels(card_text_size);
-  const auto size_to_fit = [&](std::string_view text) { return room / (theme::measure(text, Face::Bold) + 1); };
+  const auto size_to_fit = [&](std::string_view text) {
+    return room / (theme::measure(text, Face::Bold) + 1);
+  };
   std::string_view title = box.title;
   if (box.kind == CardKind::Call && box.name.empty() && size_to_fit(title) < 8 * point) {
     title.remove_prefix(title.rfind('.') + 1);
@@ -107,7 +108,8 @@ void paint_title(const Brush& brush, const Box& box) {
   brush.large_text(title, box.rect.min + Spot{7, band / 2}, room, theme::faded(IM_COL32_WHITE, 0.92F), size);
 }
 
-void paint_problem(const Brush& brush, const Box& box) {
+/// The message stays about as wide as its card, clear of its neighbours, unless it is `in_full`.
+void paint_problem(const Brush& brush, const Box& box, bool in_full) {
   const Problem& problem = box.problems[0];
   const ImU32 color = problem.error ? theme::error : theme::warning;
   const Spot badge{box.rect.max.x - 16, box.rect.min.y - 3};
@@ -116,7 +118,8 @@ void paint_problem(const Brush& brush, const Box& box) {
   brush.centered_text("!", {badge, badge}, theme::seam, Face::Bold);
   if (!problem.error || problem.hole) return;
   const std::string_view line = std::string_view(problem.message).substr(0, problem.message.find('\n'));
-  const std::string text = elide(line, std::max(box.rect.size().x, 340.0F), Face::Regular, theme::measure);
+  const std::string text =
+      elide(line, box.rect.size().x + (in_full ? 600.0F : 40.0F), Face::Regular, theme::measure);
   const Spot corner{box.rect.min.x, box.rect.max.y + 4};
   const Spot size{theme::measure(text, Face::Regular) + 2 * metrics::inset, metrics::line};
   brush.fill({corner, corner + size}, blend(theme::canvas, color, 0.25F), 4);
@@ -198,7 +201,7 @@ void paint_box(const Brush& brush, const Box& box, const Emphasis& emphasis) {
   if (rim) brush.outline(box.rect, *rim, radius, *rim == theme::selected ? 2 : 1);
   if (brush.detail != Detail::Full) return;
   paint_pins(brush, box);
-  if (!box.problems.empty()) paint_problem(brush, box);
+  if (!box.problems.empty()) paint_problem(brush, box, emphasis.selected.contains(box.id));
 }
 
 }  // namespace toco::editor

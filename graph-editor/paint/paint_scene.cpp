@@ -18,7 +18,7 @@ constexpr std::size_t most_ghosts = 64;
 /// Dots, which thin out by fours as they get close.
 void paint_grid(const Brush& brush) {
   const Camera& camera = brush.camera;
-  const float closest = 18 * theme::scale();
+  const float closest = 14 * theme::scale();
   float step = 24;
   while (step * camera.zoom < closest) step *= 4;
   const float fade = std::clamp((step * camera.zoom - closest) / closest, 0.0F, 1.0F);
@@ -233,7 +233,7 @@ Camera paint_minimap(ImDrawList& list, const Scene& scene, const Camera& camera,
       1e-9F, std::min((max.x - min.x - 2 * margin) / extent.x, (max.y - min.y - 2 * margin) / extent.y));
   map.origin = scene.bounds.center() - Spot{max.x - min.x, max.y - min.y} * (0.5F / map.zoom);
   const Brush brush(list, map);
-  list.AddRectFilled(min, max, theme::faded(theme::seam, 0.92F), margin);
+  list.AddRectFilled(min, max, theme::seam, margin);
   list.PushClipRect({min.x + 1, min.y + 1}, {max.x - 1, max.y - 1}, true);
   for (const Backdrop& backdrop : scene.backdrops)
     brush.block(backdrop.rect, theme::faded(theme::dim_text, 0.15F));

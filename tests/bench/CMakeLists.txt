@@ -9,3 +9,8 @@ toco_shaders(gpu_peer gpu_peer particles_columns.comp particles_packed.comp mand
 add_custom_command(OUTPUT particles_columns.comp.inc APPEND DEPENDS gpu_peer/particles.glsl)
 add_custom_command(OUTPUT particles_packed.comp.inc APPEND DEPENDS gpu_peer/particles.glsl)
 target_link_libraries(gpu_peer PRIVATE toco_runtime)
+
+add_executable(editor_bench editor.cpp)
+toco_settings(editor_bench)
+target_compile_definitions(editor_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(editor_bench PRIVATE toco_editor)
