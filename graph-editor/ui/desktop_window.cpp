@@ -7,8 +7,6 @@
 #include <memory>
 #include <utility>
 
-#include "graph-editor/ui/x11_scale.h"
-
 namespace toco::editor {
 namespace {
 
@@ -46,6 +44,7 @@ Keystroke keystroke_of(const SDL_KeyboardEvent& event) {
 
 DesktopWindow::DesktopWindow() : window_("Toco"), x11_scale_(x11_scale(window_.get())) {
   SDL_EnableScreenSaver();
+  SDL_EventState(SDL_SYSWMEVENT, SDL_ENABLE);
   std::ranges::transform(cursor_shapes, cursors_.begin(), SDL_CreateSystemCursor);
   ImGuiIO& io = ImGui::GetIO();
   io.BackendFlags |= ImGuiBackendFlags_HasMouseCursors;
@@ -98,7 +97,8 @@ DesktopWindow::News DesktopWindow::poll(EventQueue& queue, std::chrono::millisec
     // `SDL_PollEvent` would stop at the events that an earlier call has pumped.
     SDL_PumpEvents();
     for (SDL_Event event; SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_USEREVENT) > 0;) {
-      came = came || (event.type != SDL_USEREVENT && event.type != SDL_POLLSENTINEL);
+      came = came ||
+             (event.type != SDL_USEREVENT && event.type != SDL_SYSWMEVENT && event.type != SDL_POLLSENTINEL);
       take(event, queue, news);
     }
     last_look_ = SDL_GetTicks64();
@@ -115,6 +115,11 @@ DesktopWindow::News DesktopWindow::poll(EventQueue& queue, std::chrono::millisec
 // On X11, SDL takes a release and a press that come at once for a repeat. No real one starts so soon.
 void DesktopWindow::take_key(Keystroke key, EventQueue& queue) {
   constexpr std::uint64_t soonest_repeat_ms = 100;
+  if (modifiers_ && key.down && key.scancode < SDL_SCANCODE_LCTRL) {
+    key.ctrl = modifiers_->ctrl;
+    key.shift = modifiers_->shift;
+    key.alt = modifiers_->alt;
+  }
   if (key.repeat && last_look_ < last_press_ + soonest_repeat_ms) {
     key.repeat = key.down = false;
     queue.push(key);
@@ -138,6 +143,7 @@ void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) 
       if (event.window.event == SDL_WINDOWEVENT_LEAVE) queue.push(EventQueue::Leave{});
       if (event.window.event == SDL_WINDOWEVENT_EXPOSED) news.exposed = true;
       break;
+    case SDL_SYSWMEVENT: modifiers_ = x11_modifiers(*event.syswm.msg); break;
     case SDL_KEYDOWN:
     case SDL_KEYUP: take_key(keystroke_of(event.key), queue); break;
     case SDL_TEXTINPUT: queue.push_text(event.text.text); break;

@@ -8,6 +8,7 @@
 
 #include "graph-editor/ui/event_queue.h"
 #include "graph-editor/ui/settings.h"
+#include "graph-editor/ui/x11.h"
 #include "runtime/window.h"
 
 struct SDL_Cursor;
@@ -62,6 +63,7 @@ class DesktopWindow {
   bool typing_ = false;
   std::uint64_t last_look_ = 0;  ///< When there was last no event, in milliseconds.
   std::uint64_t last_press_ = 0;
+  std::optional<Modifiers> modifiers_;  ///< Of the key event that comes next, if X11 has told them.
 };
 
 }  // namespace toco::editor

@@ -1,4 +1,4 @@
-#include "graph-editor/ui/x11_scale.h"
+#include "graph-editor/ui/x11.h"
 
 #include <SDL_syswm.h>
 
@@ -16,6 +16,12 @@ float x11_scale(SDL_Window* window) {
   float scale = number(std::getenv("GDK_SCALE"));
   if (!(scale > 1)) scale = number(XGetDefault(system.info.x11.display, "Xft", "dpi")) / 96;
   return scale > 1 ? std::min(std::round(scale * 4) / 4, 4.0F) : 1;
+}
+
+std::optional<Modifiers> x11_modifiers(const SDL_SysWMmsg& message) {
+  if (message.subsystem != SDL_SYSWM_X11 || message.msg.x11.event.type != KeyPress) return std::nullopt;
+  const unsigned held = message.msg.x11.event.xkey.state;
+  return Modifiers{(held & ControlMask) != 0, (held & ShiftMask) != 0, (held & Mod1Mask) != 0};
 }
 
 }  // namespace toco::editor
