@@ -7,6 +7,5 @@ toco_settings(toco)
 target_compile_definitions(toco PRIVATE TOCO_VERSION="${PROJECT_VERSION}")
 target_link_libraries(toco PRIVATE toco_editor toco_testing toco_compiler toco_graph toco_runtime toco_vm CLI11::CLI11)
 set_target_properties(toco PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_options(toco PRIVATE -Wl,--warn-unresolved-symbols)
 # CLI11 is slow to optimise, and runs once.
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O1)
