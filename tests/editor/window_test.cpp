@@ -117,14 +117,15 @@ out presses
 out screen = [draw.canvas(vec2(16, 9), draw.hex(0x204060) when presses == 0 else draw.hex(0xff8000))]
 )");
   ASSERT_TRUE(has("output/presses", "0"));
-  const Pixel middle = at("game");
-  ASSERT_TRUE(shows(middle.x, middle.y, 0x204060ff));
+  // The screen shows the pointer in the middle.
+  const Pixel beside{at("game").x - 40, at("game").y};
+  ASSERT_TRUE(shows(beside.x, beside.y, 0x204060ff));
   press("j");
   click("game");
   ASSERT_TRUE(has("game", "keyboard"));
   press("j j j Escape j");
   ASSERT_TRUE(has("output/presses", "3"));
-  ASSERT_TRUE(shows(middle.x, middle.y, 0xff8000ff));
+  ASSERT_TRUE(shows(beside.x, beside.y, 0xff8000ff));
   ASSERT_TRUE(has("game", ""));
 
   click("toolbar/pause");
