@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "graph-editor/ui/theme.h"
 
@@ -11,12 +12,36 @@ namespace {
 constexpr float least_magnification = 0.005F;
 constexpr float most_magnification = 3;
 constexpr float readable = 0.7F;
+/// A graph opens this small if it then fits whole.
+constexpr float legible = 0.55F;
 constexpr float margin = 36;
 constexpr double glide_seconds = 0.16;
 
 /// The nearest centre from which a span is in view, or its start if it is too long.
 float centre_showing(float centre, float reach, float from, float to) {
   return std::min(std::max(centre, to - reach), from + reach);
+}
+
+/// The middle of the wired cards in the view of that reach that holds most of them.
+Spot busiest_spot(const Scene& scene, Spot reach) {
+  struct Crowd {
+    Spot sum;
+    float count = 0;
+  };
+  std::map<std::pair<float, float>, Crowd> views;  // They overlap by half.
+  std::vector<bool> counted(scene.boxes.size());
+  Crowd most{scene.boxes.front().rect.center(), 1};
+  for (const Link& link : scene.links) {
+    if (counted[link.to_box]) continue;
+    counted[link.to_box] = true;
+    const Spot at = scene.boxes[link.to_box].rect.center();
+    for (const Spot step : {Spot{0, 0}, Spot{0, 1}, Spot{1, 0}, Spot{1, 1}}) {
+      Crowd& crowd = views[{std::floor(at.x / reach.x) + step.x, std::floor(at.y / reach.y) + step.y}];
+      crowd = {crowd.sum + at, crowd.count + 1};
+      if (crowd.count > most.count) most = crowd;
+    }
+  }
+  return most.sum * (1 / most.count);
 }
 
 }  // namespace
@@ -95,14 +120,16 @@ Viewport::Pose Viewport::fitting(const Rect& area) const {
 
 Viewport::Pose Viewport::opening(const Scene& scene) const {
   if (scene.boxes.empty()) return {extent(1) * 0.5F, 1};
-  if (const Pose whole = fitting(scene.bounds); whole.magnification >= readable) return whole;
+  if (const Pose whole = fitting(scene.bounds); whole.magnification >= legible) return whole;
   const Spot reach = extent(readable) * 0.5F;
-  const auto from_corner = [&](const Box& box) { return box.rect.min.x + box.rect.min.y; };
-  const Rect& first = std::ranges::min_element(scene.boxes, {}, from_corner)->rect;
-  const Spot corner = scene.bounds.grown(margin).min + reach;
-  return {{std::max(corner.x, first.max.x + margin - reach.x),
-           std::max(corner.y, first.max.y + margin - reach.y)},
-          readable};
+  const Spot heart = busiest_spot(scene, reach);
+  const Rect room = scene.bounds.grown(margin);
+  const auto within = [](float wanted, float half, float least, float most) {
+    return most - least < 2 * half ? (least + most) / 2 : std::clamp(wanted, least + half, most - half);
+  };
+  return {
+      {within(heart.x, reach.x, room.min.x, room.max.x), within(heart.y, reach.y, room.min.y, room.max.y)},
+      readable};
 }
 
 void Viewport::glide_to(Pose goal) {

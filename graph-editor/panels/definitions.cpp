@@ -166,7 +166,8 @@ void draw_type_parts(Workspace& workspace, const Node& alias) {
     if (const auto typed = cell(name + "/name", parts[i].name, "name", width); typed && is_enum) {
       workspace.request("Rename to " + *typed, {Rename{graph[type.members[i]].id, *typed}});
     } else if (typed) {
-      change([&](auto& all) { all[i].name = *typed; });
+      workspace.request("Rename to " + *typed,
+                        {SetLabel{{.node = alias.id, .index = static_cast<int>(i)}, *typed}});
     }
     if (const auto typed = cell(name + "/type", parts[i].type, is_enum ? "no payload" : "type", width)) {
       change([&](auto& all) { all[i].type = *typed; });

@@ -9,6 +9,9 @@ using testing::Not;
 TEST_F(Editing, TheInspectorEditsDefinitions) {
   edit_source(R"(type Mode = enum {idle, busy}
 fn scale(x: i32, by: i32) = x * by
+type Box = {wide: i32}
+let box: Box = {wide: 3}
+out wide = box.wide
 state count = 2
 out mode = Mode.busy
 out scaled = scale(count, 5)
@@ -26,6 +29,8 @@ test "sums" { expect 1 + 1 == 2 }
   fill("inspector/part/1/name", "working");
   click("inspector/part/add");
   click("inspector/part/0/remove");
+  click("outline/Types/Box");
+  fill("inspector/part/0/name", "width");
   click("outline/Functions/scale");
   click("inspector/parameter/1/up");
   fill("inspector/parameter/0/name", "factor");
@@ -38,6 +43,7 @@ test "sums" { expect 1 + 1 == 2 }
                                       HasSubstr("local state total: i32 = 2\n"), HasSubstr("scale(5, total)"),
                                       HasSubstr("test \"sums\" for 30")));
   EXPECT_THAT(read(), HasSubstr("# 100% ##sure\nlocal state"));
+  EXPECT_THAT(read(), HasSubstr("let box: Box = {width: 3}\nout wide = box.width"));
   EXPECT_TRUE(has("output/mode", "working"));
   close();
 }
