@@ -247,9 +247,17 @@ void add_commands(CLI::App& app, Arguments& given, std::function<int()>& action)
                     {{"graph", Stage::Graph},
                      {"schedule", Stage::Schedule},
                      {"memory", Stage::Memory},
+                     {"placement", Stage::Placement},
                      {"llvm", Stage::Llvm},
-                     {"asm", Stage::Asm}},
+                     {"asm", Stage::Asm},
+                     {"glsl", Stage::Glsl},
+                     {"spirv", Stage::Spirv},
+                     {"msl", Stage::Msl},
+                     {"hlsl", Stage::Hlsl}},
                     "The stage to show (default: graph)");
+  add_choice<Backend>(explain, "--backend", given.run.compile.backend,
+                      {{"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"gpu", Backend::Gpu}},
+                      "The back end to show it for (default: auto)");
   add_simd(explain, given.run.compile);
 
   CLI::App& importer = add("import", "Store a program and its modules in a project",

@@ -30,7 +30,7 @@ TEST_F(CommandLine, WrongUsageHasStatusTwoAndAHint) {
       {"toco run sum.toco --threads 0", "from 1 to 256"},
       {"toco run sum.toco --backend fast", "auto, interp, cpu"},
       {"toco run sum.toco --memory-limit 512", "such as 512M"},
-      {"toco explain sum.toco --stage x", "graph, schedule, memory, llvm, asm"},
+      {"toco explain sum.toco --stage x", "graph, schedule, memory, placement, llvm, asm, glsl"},
       {"toco import sum.toco", "PROJECT is required"},
   };
   for (const auto& [line, hint] : cases) EXPECT_THAT(failure(2, line), HasSubstr(hint));
