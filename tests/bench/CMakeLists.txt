@@ -5,9 +5,10 @@ target_link_libraries(history_bench PRIVATE toco_compiler toco_graph toco_vm)
 
 add_executable(gpu_peer gpu_peer/peer.cpp)
 toco_settings(gpu_peer)
-toco_shaders(gpu_peer gpu_peer particles_columns.comp particles_packed.comp mandelbrot.comp)
-add_custom_command(OUTPUT particles_columns.comp.inc APPEND DEPENDS gpu_peer/particles.glsl)
-add_custom_command(OUTPUT particles_packed.comp.inc APPEND DEPENDS gpu_peer/particles.glsl)
+toco_shaders(gpu_peer gpu_peer particles_columns.comp particles_fours.comp particles_packed.comp mandelbrot.comp)
+foreach(layout columns fours packed)
+  add_custom_command(OUTPUT particles_${layout}.comp.inc APPEND DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/gpu_peer/particles.glsl)
+endforeach()
 target_link_libraries(gpu_peer PRIVATE toco_runtime)
 
 add_executable(editor_bench editor.cpp)

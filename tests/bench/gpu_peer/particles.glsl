@@ -1,4 +1,4 @@
-// What both layouts of workloads/particles.toco share. They define `load` and `store`.
+// What the layouts of workloads/particles.toco share.
 layout(local_size_x_id = 0) in;
 layout(push_constant) uniform Given { int tick; };  // -1 makes the initial state.
 
@@ -8,9 +8,6 @@ const float dt = 1.0 / 60.0;
 const float fall = -0.163333341;
 
 struct Particle { vec3 pos; vec3 vel; float life; };
-
-Particle load(uint i);
-void store(uint i, Particle p);
 
 float unit(uint seed) {
   uint a = seed * 747796405u + 2891336453u;
@@ -33,9 +30,6 @@ Particle fly(Particle p) {
   return Particle(pos, vel, p.life - dt);
 }
 
-void main() {
-  uint i = gl_GlobalInvocationID.x;
-  if (i >= n) return;
-  Particle p = load(i);
-  store(i, tick < 0 || p.life <= 0.0 ? spawn(i * 4u + uint(max(tick, 0)) * 7919u) : fly(p));
+Particle advance(uint i, Particle p) {
+  return tick < 0 || p.life <= 0.0 ? spawn(i * 4u + uint(max(tick, 0)) * 7919u) : fly(p);
 }

@@ -14,3 +14,8 @@ void store(uint i, Particle p) {
   s[3 * n + i] = p.vel.x, s[4 * n + i] = p.vel.y, s[5 * n + i] = p.vel.z;
   s[6 * n + i] = p.life;
 }
+
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  if (i < n) store(i, advance(i, load(i)));
+}

@@ -15,3 +15,8 @@ void store(uint i, Particle p) {
   s[i].pos_life = vec4(p.pos, p.life);
   s[i].vel = p.vel;
 }
+
+void main() {
+  uint i = gl_GlobalInvocationID.x;
+  if (i < n) store(i, advance(i, load(i)));
+}

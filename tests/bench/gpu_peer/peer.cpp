@@ -21,6 +21,9 @@ namespace {
 constexpr std::uint32_t particles_columns[] = {
 #include "particles_columns.comp.inc"
 };
+constexpr std::uint32_t particles_fours[] = {
+#include "particles_fours.comp.inc"
+};
 constexpr std::uint32_t particles_packed[] = {
 #include "particles_packed.comp.inc"
 };
@@ -52,6 +55,12 @@ constexpr Variant columns(std::string_view name, std::uint32_t group) {
           -1,
           [](std::size_t word) { return word < std::size_t{3} * particles; }};
 }
+constexpr Variant fours(std::string_view name, std::uint32_t group) {
+  Variant variant = columns(name, group);
+  variant.code = particles_fours;
+  variant.items[0] /= 4;
+  return variant;
+}
 constexpr Variant packed(std::string_view name, std::uint32_t group) {
   return {name,
           particles_packed,
@@ -68,6 +77,7 @@ constexpr Variant tiled(std::string_view name, Size group) {
 
 constexpr Variant variants[] = {
     columns("particles/columns-64", 64), columns("particles/columns-256", 256),
+    fours("particles/fours-64", 64),     fours("particles/fours-256", 256),
     packed("particles/packed-64", 64),   packed("particles/packed-256", 256),
     tiled("mandelbrot/8x8", {8, 8}),     tiled("mandelbrot/16x16", {16, 16}),
     tiled("mandelbrot/4x16", {4, 16}),
