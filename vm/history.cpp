@@ -115,10 +115,7 @@ class History::Timeline {
     try {
       with_recovery([&] { run_tick(); });
     } catch (const Error&) {
-      if (purpose_ == Purpose::Recovery) throw;
-      // The tick before is not run again for its outputs: whatever they asked for has been done.
-      const Muted muted(machine_);
-      with_retry([&] { replay_to(tick); });
+      if (purpose_ == Purpose::Rewinding) undo_failed_tick(tick);
       throw;
     }
     if (tick < current().end) fork(tick);
@@ -235,6 +232,19 @@ class History::Timeline {
     go_to(position_);
     waiting.apply(machine_);
     coming_ = coming;
+  }
+
+  void undo_failed_tick(std::int32_t tick) {
+    // The tick before is not run again for its outputs: whatever they asked for has been done.
+    const Muted muted(machine_);
+    try {
+      with_retry([&] { replay_to(tick); });
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const Error&) {
+      // A forced GPU that is lost fails again, and the first failure is the one to tell of.
+      if (!machine_.gpu_is_forced()) throw;
+    }
   }
 
   /// Only the last tick on the way computes its outputs.

@@ -71,6 +71,10 @@ void Moment::Run::take(const Machine& machine, Heap* heap) {
   clear();
   if (matched_.lock() != machine.program()) match(machine.info());
   matched_ = machine.program();
+  // If a GPU fails at this, the machine makes all its arrays anew, so none may have been taken yet.
+  if (machine.gpu() != nullptr) {
+    for (const Source& source : sources_) static_cast<void>(machine.read(*source.from));
+  }
   frame.tick = machine.tick();
   frame.dt = machine.dt();
   load([&](const Slot& slot) { return machine.read(slot); }, heap);
