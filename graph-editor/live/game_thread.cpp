@@ -83,7 +83,7 @@ void GameThread::post(std::function<void(LiveGame&)> job) {
 }
 
 void GameThread::begin(Playable playable) {
-  game_ = std::make_unique<LiveGame>(std::move(playable), file_, *board_, watchdog_);
+  game_ = std::make_unique<LiveGame>(std::move(playable), file_, *board_, watchdog_, gpu_);
   if (start_paused_) game_->transport().set_mode(Mode::Paused);
   was_moving_ = false;
 }
@@ -96,6 +96,7 @@ void GameThread::run() {
     if (game_) attempt([this] { frame(); });
   }
   game_.reset();
+  gpu_.reset();
 }
 
 bool GameThread::receive(std::vector<Job>& jobs) {

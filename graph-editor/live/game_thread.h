@@ -57,6 +57,7 @@ class GameThread {
   bool stopped_ = false;
 
   // The rest is for the thread of `run` alone.
+  SharedGpu gpu_;
   std::unique_ptr<LiveGame> game_;
   Tweak values_;
   bool start_paused_ = false;

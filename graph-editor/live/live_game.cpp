@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "runtime/compute/choice.h"
+
 namespace toco::editor::live {
 
 using Mode = Transport::Mode;
@@ -13,13 +15,22 @@ struct Halt {};
 
 }  // namespace
 
-LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog)
+LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog,
+                   SharedGpu& gpu)
     : board_(&board),
       watchdog_(&watchdog),
       playable_(std::move(playable)),
-      machine_(playable_.build.program),
+      machine_(playable_.build.program, {.warn = [this](const std::string& news) { warn(news); }}),
       session_(machine_, playable_.build.source, false, {.history = true}),
-      transport_(session_, transport_options(file)) {}
+      transport_(session_, transport_options(file)) {
+  const auto open = [this, &gpu] {
+    if (!gpu) gpu = open_gpu({.warn = [this](const std::string& news) { warn(news); }});
+    return *gpu;
+  };
+  session_.offer_gpu(open, false);
+}
+
+void LiveGame::warn(const std::string& news) { board_->log({LogLine::Kind::Warning, machine_.tick(), news}); }
 
 TransportOptions LiveGame::transport_options(const std::filesystem::path& file) {
   TransportOptions options{.quick_save = std::filesystem::path(file).replace_extension(".quicksave")};

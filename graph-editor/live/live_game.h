@@ -14,12 +14,17 @@
 
 namespace toco::editor::live {
 
+/// Nothing until a run has asked for a GPU, and then null if there is none.
+using SharedGpu = std::optional<std::shared_ptr<Gpu>>;
+
 /// One run of the game in the editor, from tick 0. It has no clock, and is for the game's thread alone.
 class LiveGame {
  public:
-  /// `board` and `watchdog` must outlive it.
+  /// `board`, `watchdog` and `gpu` must outlive it. `gpu` is opened by the first run that has a kernel for
+  /// it, and kept for the later ones: some drivers cannot be started many times.
   /// @throws Error if `screen` has the wrong type.
-  LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog);
+  LiveGame(Playable playable, const std::filesystem::path& file, Board& board, Watchdog& watchdog,
+           SharedGpu& gpu);
 
   Transport& transport() { return transport_; }
   [[nodiscard]] const Playable& playable() const { return playable_; }
@@ -44,6 +49,7 @@ class LiveGame {
  private:
   TransportOptions transport_options(const std::filesystem::path& file);
   void report(const std::string& line);
+  void warn(const std::string& news);
   void update_picture();
 
   Board* board_;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "compiler/working_part.h"
+#include "runtime/compute/choice.h"
 #include "runtime/game.h"
 
 namespace toco::editor::live {
@@ -10,7 +11,8 @@ namespace {
 
 /// The program is null if the project has errors.
 Build build(const Project& project, Diagnostics& diagnostics) {
-  return {destroyed_in_background(compile(project, {}, diagnostics)), program_value(project)};
+  return {destroyed_in_background(compile(project, {.gpu = may_have_gpu()}, diagnostics)),
+          program_value(project)};
 }
 
 std::optional<Diagnostic> fault_of_screen(const Program& program, const Project& project) {
@@ -99,7 +101,8 @@ std::optional<Playable> Recipe::compile_tweaked(const Tweak& tweak, const Hooks&
     nodes.reserve(knobs.size());
     for (const Knob& knob : knobs) nodes.push_back(knob.node);
     hooks.compiling();
-    if (auto program = destroyed_in_background(compile_tweakable(*working_, nodes, {}))) {
+    if (auto program =
+            destroyed_in_background(compile_tweakable(*working_, nodes, {.gpu = may_have_gpu()}))) {
       tweakable_ = Playable{{std::move(program), program_value(*working_)}, meaning, std::move(knobs), tweak};
       return tweakable_;
     }
