@@ -156,7 +156,7 @@ void add_gesture_actions(Stage& stage) {
       {"Take from the selection", {"Ctrl+drag"}},
       {"Enter a function, or rename", {"Double click"}},
       {"Connect, move or detach a wire", {"Drag a pin"}},
-      {"Detach a wire", {"Alt+click"}},
+      {"Detach a wire", {"Ctrl+click a pin"}},
       {"Cut wires", {"Ctrl+right drag"}},
       {"Reroute wires", {"Shift+right drag", "Double click"}},
       {"Insert a node", {"Drop it on a wire"}},

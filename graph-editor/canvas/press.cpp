@@ -101,7 +101,7 @@ GesturePtr press_card(Stage& stage, const Hit& hit) {
 }
 
 GesturePtr press_wire(Stage& stage, const Hit& hit) {
-  if (ImGui::GetIO().KeyAlt) {
+  if (ImGui::GetIO().KeyCtrl) {
     if (hit.socket->source) stage.request("Detach", Disconnect{hit.socket->inlet});
     return nullptr;
   }

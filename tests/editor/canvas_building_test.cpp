@@ -1,0 +1,93 @@
+// Whole programs, made from nothing.
+#include "tests/editor/canvas_fixture.h"
+
+namespace toco {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST_F(Canvas, AGameIsBuiltByWiringAndSurvivesAKill) {
+  open("");
+  search_at(spot(30, 30), "held");
+  click("box/input.held/key");
+  type("right\n");
+  drop_and_search("plug/input.held", spot(250, 44), "select");
+  click("box/Select/then");
+  type("5\n");
+  search_at(spot(250, 220), "state at_x = 100.0");
+  drop_and_search("plug/at_x", spot(470, 150), "add");
+  drag("plug/Select", "pin/+/b");
+  drag("plug/+", "pin/at_x/next");
+  drop_and_search("plug/at_x", spot(470, 290), "out at = ?");
+
+  click("card/input.held");
+  click("card/Select", Left, "shift");
+  press("ctrl+g F2");
+  type("speed\n");
+  ASSERT_TRUE(has("card/speed"));
+
+  drag(spot(30, 560), spot(30, 160), Middle);
+  search_at(spot(30, 100), "range");
+  drop_and_search("plug/range", spot(700, 60), "map");
+  click("pin/Function/result", Left, "ctrl");
+  drop_and_search("pin/Function/result", at("pin/Function/result") + Pixel{-30, 40}, "circle");
+  click("box/draw.circle/center");
+  press("ctrl+a");
+  type("vec2(at_x, f32(i) * 90)\n");
+  click("card/map");
+  press("Home");
+  await_types();
+  drop_and_search("plug/map", at("plug/map") + Pixel{20, 150}, "screen");
+  const std::string built = program();
+  EXPECT_THAT(built, HasSubstr("map(range(8), (x, i) => draw.circle(vec2(at_x, f32(i) * 90)"));
+  EXPECT_THAT(built, HasSubstr("fn "));
+
+  kill_editor();
+  edit({"game.toco"});
+  press("ctrl+z");
+  EXPECT_THAT(program(), Not(HasSubstr("screen")));
+  press("ctrl+shift+z");
+  EXPECT_EQ(program(), built);
+  press("Home");
+  click("box/at_x/initial");
+  type("200.0\n");
+  kill_editor();
+
+  // The last edit was never saved as text.
+  sandbox.write("keys.jsonl", R"({"tick": 2, "input.keys": [["right"]]})"
+                              "\n"
+                              R"({"tick": 5, "input.keys": [[]]})");
+  const std::string ticks = run_toco(
+      {"run", "game.tocodb", "--headless", "--input", "keys.jsonl", "--ticks", "8", "--print", "last"});
+  EXPECT_THAT(ticks, HasSubstr(R"("at": 215.0)"));
+}
+
+TEST_F(Canvas, AGraphIsBuiltFromTheKeyboardAlone) {
+  open("");
+  press("shift+a");
+  type("state n = 0\n");
+  press("e");
+  type("+ 1\n");
+  press("Return Down Tab");
+  type("select\n");
+  press("Return shift+Return");
+  type("tick > 1\t3\n");
+  press("Escape ctrl+f");
+  type("n\n");
+  press("shift+s c");
+  type("+\n");
+  press("Escape e");
+  type("out count = ?\n");
+  const int before = find("card/count").y;
+  press("shift+Down");
+  EXPECT_GT(find("card/count").y, before);
+  press("s Left");
+  EXPECT_TRUE(has("card/n", "selected"));
+  EXPECT_EQ(program(), "state n = 0 next n = n + (3 when tick > 1 else 0) out count = n");
+  EXPECT_THAT(run_toco({"run", "game.toco", "--headless", "--ticks", "5"}),
+              HasSubstr(R"({"tick": 4, "count": 6})"));
+}
+
+}  // namespace
+}  // namespace toco
