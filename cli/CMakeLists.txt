@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-add_subdirectory(testing)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(toco ${sources})

@@ -10,6 +10,7 @@
 
 #include "compiler/compile.h"
 #include "graph-editor/ui/run_editor.h"
+#include "suite/runner.h"
 #include "vm/headless.h"
 #include "vm/machine.h"
 
@@ -42,7 +43,7 @@ struct TestOptions {
   bool picture = false;
   std::optional<std::filesystem::path> junit;
   std::string filter;
-  int tolerance = 8;
+  int tolerance = suite::default_tolerance;
   std::optional<std::filesystem::path> add;
   std::optional<std::int32_t> from;
   std::optional<std::int32_t> to;

@@ -5,9 +5,9 @@
 #include "cli/console.h"
 #include "cli/playing.h"
 #include "cli/reloader.h"
-#include "cli/testing/spans.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/text/load.h"
+#include "suite/spans.h"
 #include "vm/store/snapshot.h"
 #include "vm/text_file.h"
 

@@ -4,11 +4,11 @@
 
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/testing/junit.h"
-#include "cli/testing/runner.h"
-#include "cli/testing/spans.h"
 #include "compiler/graph/report.h"
 #include "runtime/compute/choice.h"
+#include "suite/junit.h"
+#include "suite/runner.h"
+#include "suite/spans.h"
 #include "vm/text_file.h"
 
 namespace toco::cli {

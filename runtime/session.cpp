@@ -73,6 +73,7 @@ void Session::step(const Feed& feed) {
   // Until the tick has run: the events of one that fails must not reach its next attempt.
   broken_off_ = true;
   feed(std::exchange(jumped_, false));
+  if (fed_) fed_();
   if (writer_) recorder_.record(*machine_, [this](RecordedEvent event) { writer_->add(std::move(event)); });
   if (history_) {
     history_->step();
@@ -82,6 +83,22 @@ void Session::step(const Feed& feed) {
   broken_off_ = false;
   if (writer_) writer_->reach(machine_->tick());
   note_fork();
+  if (ran_) ran_();
+}
+
+void Session::step_by_script(const std::function<void()>& feed) {
+  step([&](bool /*jumped*/) { feed(); });
+  jumped_ = true;
+}
+
+void Session::listen(std::function<void()> fed, std::function<void()> ran) {
+  fed_ = std::move(fed);
+  ran_ = std::move(ran);
+}
+
+void Session::set_state(const StateSlot& state, std::span<const Word> leaves) {
+  history_->set_state(state, leaves);
+  broken_off_ = true;
 }
 
 StateChanges Session::change_program(const Build& build) {
@@ -123,10 +140,16 @@ bool Session::replay_tick(const std::function<void()>& before) {
   return history_->replay_tick(before);
 }
 
+void Session::forget(BranchId branch) { history_->forget(branch); }
+
 Take Session::span(std::int32_t from) {
   const std::int32_t end = machine_->tick();
-  for (const std::int32_t change : history_->branch().program_changes) {
+  const BranchInfo branch = history_->branch();
+  for (const std::int32_t change : branch.program_changes) {
     if (change < end) from = std::max(from, change);
+  }
+  for (const StateEdit& edit : branch.state_edits) {
+    if (edit.tick < end) from = std::max(from, edit.tick);
   }
   seek(std::min(from, end));
   Take take{.first = end};

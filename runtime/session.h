@@ -53,6 +53,12 @@ class Session {
   /// @throws what `Machine::step` does. With history, the machine is then as it was before.
   void step(const Feed& feed);
 
+  /// The same, for a tick whose inputs do not come from the devices. The next `Feed` is told of a jump.
+  void step_by_script(const std::function<void()>& feed);
+  /// Sets what is called for each new tick: `fed` once it has its inputs, to which it may add, and `ran` if
+  /// it has run. Either may be empty.
+  void listen(std::function<void()> fed, std::function<void()> ran);
+
   /// As `Machine::use_gpu`. Unless the GPU is forced, the run then outlives its failure, even with history
   /// off.
   void use_gpu(std::shared_ptr<Gpu> gpu, bool forced = false);
@@ -63,19 +69,23 @@ class Session {
   /// Goes on with another program, as `Machine::change_program` does.
   StateChanges change_program(const Build& build);
 
+  /// As `History::set_state`, which it needs. A recording goes on with a new take.
+  void set_state(const StateSlot& state, std::span<const Word> leaves);
+
   /// Jumps to a snapshot in a file, and keeps the program. With history it starts a branch.
   /// @throws Error, and nothing has changed then.
   StateChanges load(const std::filesystem::path& snapshot);
   /// The same for a snapshot as a value, with a change of program.
   StateChanges restore(const Build& build, const store::Value& snapshot);
 
-  /// These three need history, and are those of `History`.
+  /// These four need history, and are those of `History`.
   void seek(BranchId branch, std::int32_t tick);
   void seek(std::int32_t tick);
   bool replay_tick(const std::function<void()>& before = {});
+  void forget(BranchId branch);
 
-  /// The ticks from `from` up to where the machine stands, or those since the last change of program if that
-  /// came later. It needs history.
+  /// The ticks from `from` up to where the machine stands, or those since the last change of program or edit
+  /// of a state if that came later. It needs history.
   Take span(std::int32_t from);
 
   /// Whether the recording has stopped for a fault, which `finish_recording` throws.
@@ -110,6 +120,8 @@ class Session {
   std::unique_ptr<RecordingWriter> writer_;
   std::function<std::shared_ptr<Gpu>()> offered_gpu_;
   InputRecorder recorder_;
+  std::function<void()> fed_;
+  std::function<void()> ran_;
   std::vector<Source> sources_;
   std::map<BranchId, BranchId> parents_;
   std::optional<Place> left_;  ///< Where the last new tick ended, once the machine has moved from there.

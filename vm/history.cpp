@@ -51,7 +51,8 @@ struct Branch {
   }
 
   [[nodiscard]] BranchInfo describe() const {
-    BranchInfo info{id, first(), std::max(fork, first()), end, log.program_changes()};
+    BranchInfo info{id, first(), std::max(fork, first()), end, log.program_changes(), log.state_edits()};
+    std::erase_if(info.state_edits, [&](const StateEdit& edit) { return edit.tick < first(); });
     std::erase_if(info.program_changes, [&](std::int32_t tick) { return tick < first(); });
     return info;
   }
@@ -138,6 +139,15 @@ class History::Timeline {
     with_recovery([&] { changes = machine_.change_program(program); });
     coming_.add(events, std::numeric_limits<std::int32_t>::max());
     return changes;
+  }
+
+  void set_state(const StateSlot& state, std::span<const Word> leaves) {
+    machine_.set_state(state, leaves);
+    coming_.add_state(machine_, state);
+  }
+
+  void forget(BranchId id) {
+    if (id != current().id) branches_.remove_if([&](const Branch& branch) { return branch.id == id; });
   }
 
   void restart() {
@@ -426,6 +436,10 @@ void History::step() { timeline_->step(); }
 StateChanges History::change_program(const std::shared_ptr<Program>& program) {
   return timeline_->change_program(program);
 }
+void History::set_state(const StateSlot& state, std::span<const Word> leaves) {
+  timeline_->set_state(state, leaves);
+}
+void History::forget(BranchId branch) { timeline_->forget(branch); }
 void History::restart() { timeline_->restart(); }
 void History::seek(std::int32_t tick) { timeline_->seek(timeline_->current().id, tick); }
 void History::seek(BranchId branch, std::int32_t tick) { timeline_->seek(branch, tick); }

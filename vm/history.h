@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "vm/machine.h"
@@ -15,6 +17,13 @@ constexpr std::size_t default_history_budget = std::size_t{512} << 20;
 
 enum class BranchId : std::uint32_t {};
 
+/// A state that was overwritten just before a tick.
+struct StateEdit {
+  std::int32_t tick = 0;
+  std::string state;
+  friend bool operator==(const StateEdit&, const StateEdit&) = default;
+};
+
 /// One line of time. Its ticks are positions, as `Machine::tick` gives them: T is just before tick T runs.
 struct BranchInfo {
   BranchId id{};
@@ -22,6 +31,8 @@ struct BranchInfo {
   std::int32_t fork = 0;   ///< Where it left the branch that it came from, or began.
   std::int32_t end = 0;    ///< The latest.
   std::vector<std::int32_t> program_changes;
+  std::vector<StateEdit> state_edits;
+  friend bool operator==(const BranchInfo&, const BranchInfo&) = default;
 };
 
 /// Runs a machine, and can take it back to any tick. While it exists, only it may step the machine or change
@@ -55,6 +66,13 @@ class History {
   /// `Machine::change_program`, as an event of the coming tick. A `seek` before that has run, or its
   /// failure, takes the change back.
   StateChanges change_program(const std::shared_ptr<Program>& program);
+
+  /// `Machine::set_state`, as an event of the coming tick, which is taken back as a change of program is.
+  /// The machine must be whole.
+  void set_state(const StateSlot& state, std::span<const Word> leaves);
+
+  /// Drops a branch, unless it is the current one.
+  void forget(BranchId branch);
 
   /// Starts a branch with no past, where the machine stands. Call it after restoring a snapshot.
   void restart();

@@ -55,16 +55,36 @@ Array* read_array(const char*& in, Heap& heap) {
   return array.release();
 }
 
-void give_input(Machine& machine, const InputSlot& input, const char* in) {
-  std::vector<Word> leaves(input.type->leaves.size());
-  for (std::size_t k = 0; k < leaves.size(); ++k) {
-    if (input.type->leaves[k] == Scalar::Ref) {
-      leaves[k] = to_word(read_array(in, machine.heap()));
+void write_value(std::string& out, const Type& type, const Word* leaf) {
+  for (const Scalar scalar : type.leaves) {
+    if (scalar == Scalar::Ref) {
+      write_array(out, as_array(*leaf++));
     } else {
-      read_bytes(in, &leaves[k], size_of(input.type->leaves[k]));
+      write_bytes(out, leaf++, size_of(scalar));
     }
   }
-  machine.set_input(input, leaves);
+}
+
+std::vector<Word> read_leaves(const char* in, const Type& type, Heap& heap) {
+  std::vector<Word> leaves(type.leaves.size());
+  for (std::size_t k = 0; k < leaves.size(); ++k) {
+    if (type.leaves[k] == Scalar::Ref) {
+      leaves[k] = to_word(read_array(in, heap));
+    } else {
+      read_bytes(in, &leaves[k], size_of(type.leaves[k]));
+    }
+  }
+  return leaves;
+}
+
+void give(Machine& machine, std::size_t port, const char* in) {
+  const ProgramInfo& info = machine.info();
+  if (port < info.inputs.size()) {
+    machine.set_input(info.inputs[port], read_leaves(in, *info.inputs[port].type, machine.heap()));
+  } else {
+    const StateSlot& state = info.states[port - info.inputs.size()];
+    machine.set_state(state, read_leaves(in, *state.type, machine.heap()));
+  }
 }
 
 }  // namespace
@@ -73,15 +93,17 @@ void Events::add_inputs(const Machine& machine) {
   for (const InputSlot* input : machine.given_inputs()) {
     events_.push_back(
         {machine.tick(), static_cast<std::int32_t>(input - machine.info().inputs.data()), values_.size()});
-    const Word* leaf = machine.read(*input);
-    for (const Scalar scalar : input->type->leaves) {
-      if (scalar == Scalar::Ref) {
-        write_array(values_, as_array(*leaf++));
-      } else {
-        write_bytes(values_, leaf++, size_of(scalar));
-      }
-    }
+    write_value(values_, *input->type, machine.read(*input));
   }
+}
+
+void Events::add_state(const Machine& machine, const StateSlot& state) {
+  const ProgramInfo& info = machine.info();
+  const auto port = static_cast<std::int32_t>(std::ssize(info.inputs) + (&state - info.states.data()));
+  events_.push_back({machine.tick(), port, values_.size()});
+  write_value(values_, *state.type, machine.read(state));
+  if (const StateEdit edit{machine.tick(), state.name}; std::ranges::find(edits_, edit) == edits_.end())
+    edits_.push_back(edit);
 }
 
 void Events::add_program(std::int32_t tick, std::shared_ptr<Program> program) {
@@ -97,6 +119,9 @@ void Events::add(const Events& other, std::int32_t end) {
     events_.back().port = -1 - static_cast<std::int32_t>(programs_.size());
     programs_.push_back(other.programs_[-1 - event.port]);
   }
+  for (const StateEdit& edit : other.edits_) {
+    if (edit.tick < end) edits_.push_back(edit);
+  }
   values_.append(other.values_, 0, stop != other.events_.end() ? stop->start : std::string::npos);
 }
 
@@ -104,6 +129,7 @@ void Events::clear() {
   events_.clear();
   values_.clear();
   programs_.clear();
+  edits_.clear();
 }
 
 void Events::shrink() {
@@ -116,7 +142,7 @@ void Events::apply(Machine& machine) const {
     if (event.port < 0) {
       machine.change_program(programs_[-1 - event.port].program);
     } else {
-      give_input(machine, machine.info().inputs[event.port], values_.data() + event.start);
+      give(machine, event.port, values_.data() + event.start);
     }
   }
 }
@@ -166,6 +192,13 @@ std::vector<std::int32_t> InputLog::program_changes() const {
   std::vector<std::int32_t> ticks;
   for (const std::shared_ptr<Page>& page : pages_) page->events.list_program_changes(ticks);
   return ticks;
+}
+
+std::vector<StateEdit> InputLog::state_edits() const {
+  std::vector<StateEdit> edits;
+  for (const std::shared_ptr<Page>& page : pages_)
+    edits.insert(edits.end(), page->events.state_edits().begin(), page->events.state_edits().end());
+  return edits;
 }
 
 }  // namespace toco

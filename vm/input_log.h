@@ -1,4 +1,5 @@
-// What reached a machine from outside, tick by tick: its inputs, and changes of its program.
+// What reached a machine from outside, tick by tick: its inputs, changes of its program and edits of its
+// states.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "vm/history.h"
 #include "vm/keyframe_memory.h"
 #include "vm/machine.h"
 
@@ -19,6 +21,8 @@ class Events {
   /// Adds the machine's `given_inputs`.
   void add_inputs(const Machine& machine);
   void add_program(std::int32_t tick, std::shared_ptr<Program> program);
+  /// Adds the value that a state has now.
+  void add_state(const Machine& machine, const StateSlot& state);
   /// Adds those of `other` that are before `end`.
   void add(const Events& other, std::int32_t end);
   void clear();
@@ -31,6 +35,7 @@ class Events {
   [[nodiscard]] std::int32_t first_tick() const { return events_.front().tick; }
   [[nodiscard]] std::int32_t last_tick() const { return events_.back().tick; }
   void list_program_changes(std::vector<std::int32_t>& ticks) const;
+  [[nodiscard]] const std::vector<StateEdit>& state_edits() const { return edits_; }
   /// Its memory, without its programs.
   [[nodiscard]] std::size_t bytes() const;
   [[nodiscard]] std::size_t programs() const { return programs_.size(); }
@@ -38,8 +43,9 @@ class Events {
  private:
   struct Event {
     std::int32_t tick;
-    std::int32_t
-        port;  ///< An index among the inputs; or negative, and then -1 less an index into `programs_`.
+    /// An index among the inputs and, after them, the states; or negative, and then -1 less an index into
+    /// `programs_`.
+    std::int32_t port;
     std::size_t start;  ///< In `values_`.
   };
   struct Change {
@@ -50,6 +56,7 @@ class Events {
   std::vector<Event> events_;
   std::string values_;
   std::vector<Change> programs_;
+  std::vector<StateEdit> edits_;
 };
 
 /// The events of one branch, in pages that it shares with the branches that it was forked from.
@@ -68,6 +75,7 @@ class InputLog {
   /// Gives the machine the events of its coming tick.
   void apply(Machine& machine) const;
   [[nodiscard]] std::vector<std::int32_t> program_changes() const;
+  [[nodiscard]] std::vector<StateEdit> state_edits() const;
   [[nodiscard]] std::size_t pages() const { return pages_.size(); }
 
  private:

@@ -16,6 +16,10 @@ void Board::close() {
   wake_ = nullptr;
 }
 
+void Board::wake() {
+  change([] { return true; });
+}
+
 void Board::set_submitted(std::uint64_t meaning) {
   change([&] { return std::exchange(submitted_, meaning) != meaning; });
 }

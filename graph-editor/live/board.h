@@ -22,6 +22,9 @@ class Board {
   /// No call of `wake` runs or starts after it.
   void close();
 
+  /// For what has changed elsewhere.
+  void wake();
+
   void set_submitted(std::uint64_t meaning);
   void set_compiling(bool compiling);
   void count_compile();

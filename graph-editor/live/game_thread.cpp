@@ -7,13 +7,25 @@ namespace toco::editor::live {
 
 using Mode = Transport::Mode;
 
+namespace {
+
+/// Faster than real time, several ticks share a frame.
+TimeStep::Seconds shortest_frame(double speed) { return TimeStep::Seconds(speed > 1 ? 0.01 : 0); }
+
+}  // namespace
+
 GameThread::GameThread(std::filesystem::path file, std::shared_ptr<Board> board)
-    : file_(std::move(file)), board_(std::move(board)), watchdog_([this] { board_->set_stuck(); }) {}
+    : file_(std::move(file)),
+      board_(std::move(board)),
+      watchdog_([this] { board_->set_stuck(); }),
+      desk_([this] { send([] {}); }) {}
 
 void GameThread::send(Job job, Haste haste) {
   const std::scoped_lock lock(mutex_);
+  if (haste == Haste::Seek && last_job_seeks_ && !jobs_.empty()) jobs_.pop_back();
+  last_job_seeks_ = haste == Haste::Seek;
   jobs_.push_back(std::move(job));
-  if (haste == Haste::CancelsLongTick) watchdog_.hurry();
+  if (haste != Haste::CanWait) watchdog_.hurry();
   changed_.notify_one();
 }
 
@@ -82,8 +94,26 @@ void GameThread::post(std::function<void(LiveGame&)> job) {
   });
 }
 
+void GameThread::travel(std::function<void(time::Traveller&)> job) {
+  send(
+      [this, job = std::move(job)] {
+        if (traveller_) job(*traveller_);
+      },
+      Haste::CancelsLongTick);
+}
+
+void GameThread::seek(BranchId branch, std::int32_t tick) {
+  send(
+      [this, branch, tick] {
+        if (traveller_) traveller_->go_to(branch, tick);
+      },
+      Haste::Seek);
+}
+
 void GameThread::begin(Playable playable) {
-  game_ = std::make_unique<LiveGame>(std::move(playable), file_, *board_, watchdog_, gpu_);
+  auto game = std::make_unique<LiveGame>(std::move(playable), file_, *board_, watchdog_, gpu_);
+  traveller_ = std::make_unique<time::Traveller>(*game, desk_, *board_, watchdog_);
+  game_ = std::move(game);
   if (start_paused_) game_->transport().set_mode(Mode::Paused);
   was_moving_ = false;
 }
@@ -95,6 +125,7 @@ void GameThread::run() {
     for (const Job& job : jobs) attempt(job);
     if (game_) attempt([this] { frame(); });
   }
+  traveller_.reset();
   game_.reset();
   gpu_.reset();
 }
@@ -103,9 +134,9 @@ bool GameThread::receive(std::vector<Job>& jobs) {
   std::unique_lock lock(mutex_);
   const auto asked = [this] { return stopped_ || !jobs_.empty(); };
   if (is_moving()) {
-    changed_.wait_until(lock, last_frame_ + std::chrono::ceil<Clock::duration>(time_step_.until_next_tick()),
-                        asked);
-  } else {
+    const auto wait = std::max(time_step_.until_next_tick() / desk_.speed(), shortest_frame(desk_.speed()));
+    changed_.wait_until(lock, last_frame_ + std::chrono::ceil<Clock::duration>(wait), asked);
+  } else if (!traveller_ || !traveller_->is_busy()) {
     changed_.wait(lock, asked);
   }
   jobs.swap(jobs_);
@@ -122,19 +153,23 @@ void GameThread::attempt(const Job& job) {
 }
 
 void GameThread::frame() {
+  if (traveller_->work()) return;
+  const double speed = desk_.speed();
   const Clock::time_point now = Clock::now();
   const Clock::duration elapsed = now - std::exchange(last_frame_, now);
   // A game that starts or resumes does so at once. A slow one goes tick by tick, so that it keeps answering.
-  int ticks = was_moving_ ? time_step_.advance(elapsed) : 1;
+  int ticks = was_moving_ ? time_step_.advance(elapsed * speed) : 1;
   if (slow_) ticks = std::min(ticks, 1);
   was_moving_ = is_moving();
   std::unique_lock lock(mutex_);
   const PixelSize view = view_;
   lock.unlock();
 
+  traveller_->deliver_inputs(view);
   game_->advance(ticks, view);
   if (ticks > 0) slow_ = Clock::now() - now > ticks * TimeStep::Seconds(MachineOptions().dt);
   game_->publish();
+  traveller_->publish();
 }
 
 }  // namespace toco::editor::live

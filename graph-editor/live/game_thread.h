@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "graph-editor/live/live_game.h"
+#include "graph-editor/time/traveller.h"
 #include "runtime/time_step.h"
 
 namespace toco::editor::live {
@@ -31,11 +32,14 @@ class GameThread {
   void restart();
   /// It is dropped if there is no program by then.
   void post(std::function<void(LiveGame&)> job);
+  void travel(std::function<void(time::Traveller&)> job);
+  void seek(BranchId branch, std::int32_t tick);
+  time::Desk& desk() { return desk_; }
 
  private:
   using Clock = std::chrono::steady_clock;
   using Job = std::function<void()>;
-  enum class Haste : std::uint8_t { CanWait, CancelsLongTick };
+  enum class Haste : std::uint8_t { CanWait, CancelsLongTick, Seek };
 
   void send(Job job, Haste haste = Haste::CanWait);
   /// False after `stop`.
@@ -48,10 +52,12 @@ class GameThread {
   std::filesystem::path file_;
   std::shared_ptr<Board> board_;
   Watchdog watchdog_;
+  time::Desk desk_;
 
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<Job> jobs_;
+  bool last_job_seeks_ = false;
   std::weak_ptr<Program> last_sent_;
   PixelSize view_{1280, 720};
   bool stopped_ = false;
@@ -59,6 +65,7 @@ class GameThread {
   // The rest is for the thread of `run` alone.
   SharedGpu gpu_;
   std::unique_ptr<LiveGame> game_;
+  std::unique_ptr<time::Traveller> traveller_;  ///< There is one while there is a game.
   Tweak values_;
   bool start_paused_ = false;
   TimeStep time_step_{TimeStep::Seconds(MachineOptions().dt)};

@@ -27,6 +27,7 @@ class LiveGame {
            SharedGpu& gpu);
 
   Transport& transport() { return transport_; }
+  Session& session() { return session_; }
   [[nodiscard]] const Playable& playable() const { return playable_; }
 
   /// The program of the next new tick.

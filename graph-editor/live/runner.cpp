@@ -91,6 +91,10 @@ void Runner::post(std::function<void(Transport&)> action) {
   parts_->game->post([action = std::move(action)](LiveGame& game) { action(game.transport()); });
 }
 
+void Runner::travel(std::function<void(time::Traveller&)> job) { parts_->game->travel(std::move(job)); }
+void Runner::seek(BranchId branch, std::int32_t tick) { parts_->game->seek(branch, tick); }
+time::Desk& Runner::desk() { return parts_->game->desk(); }
+
 void Runner::post_to_game(std::function<void(LiveGame&)> job) { parts_->game->post(std::move(job)); }
 
 }  // namespace toco::editor

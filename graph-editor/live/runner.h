@@ -14,6 +14,10 @@ namespace live {
 class LiveGame;
 class Observer;
 }  // namespace live
+namespace time {
+class Desk;
+class Traveller;
+}  // namespace time
 
 struct LogLine {
   enum class Kind : std::uint8_t { Note, Output, Warning, Error };
@@ -77,6 +81,13 @@ class Runner {
   void send_input(std::function<void(InputQueue&)> event);
   void post(std::function<void(Transport&)> action);
   void post_to_game(std::function<void(live::LiveGame&)> job);
+
+  /// The same, for moving through time or changing it. It cancels a tick that is stuck.
+  void travel(std::function<void(time::Traveller&)> job);
+  /// Pauses with that tick on view. Of seeks that wait one behind another, only the last is made.
+  void seek(BranchId branch, std::int32_t tick);
+  /// What the timeline shows, and what it asks to be shown.
+  time::Desk& desk();
 
   /// Pausing also cancels a tick that is stuck.
   void set_paused(bool paused);

@@ -17,8 +17,8 @@ namespace {
 
 using theme::px;
 
-constexpr std::array menus{"File", "Edit",  "Select", "Node",  "Socket", "Arrange",
-                           "View", "Mouse", "Game",   "Debug", "Help"};
+constexpr std::array menus{"File", "Edit",  "Select", "Node", "Socket", "Arrange",
+                           "View", "Mouse", "Game",   "Time", "Debug",  "Help"};
 
 bool can_run(const Action& action) { return action.run && (!action.enabled || action.enabled()); }
 

@@ -99,7 +99,8 @@ void GamePanel::draw_view(float height) {
   auto [notice, color] = notice_of(status);
   if (status.picture) {
     try {
-      list.AddImage(textures_->picture("game", status.picture, size), min, max);
+      list.AddImage(textures_->picture("game", dress ? dress(status.picture) : status.picture, size), min,
+                    max);
     } catch (const Error& error) {
       std::tie(notice, color) = std::pair(error.what(), theme::error);
     }

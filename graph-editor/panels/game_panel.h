@@ -23,6 +23,9 @@ class GamePanel {
   /// Called while the picture is the last ImGui item. True keeps the mouse from the game.
   std::function<bool()> takes_mouse;
 
+  /// May put another picture on view in place of the game's.
+  std::function<std::shared_ptr<const Picture>(const std::shared_ptr<const Picture>&)> dress;
+
  private:
   void draw_view(float height);
   void draw_outputs() const;

@@ -14,7 +14,7 @@ namespace {
 using theme::px;
 
 constexpr float header_points = 30;
-constexpr float strip_points = 56;
+constexpr float strip_points = 132;
 constexpr float smallest_points = 70;
 
 std::string shown_key(const std::string& name) { return "layout.shown." + name; }
@@ -125,8 +125,8 @@ void Layout::draw(ImVec2 min, ImVec2 max, const std::function<void()>& draw_canv
   const float width = max.x - min.x;
   const float height = max.y - min.y;
   if (front(Dock::Strip) != nullptr) {
-    rest.max.y -= px(strip_points);
-    draw_dock(Dock::Strip, {{min.x, rest.max.y + px(1)}, max});
+    draw_dock(Dock::Strip,
+              split(rest, Edge::Bottom, "strip", std::min(px(strip_points), height * 0.22F), 0.6F));
   }
   if (maximised_) return draw_dock(*maximised_, rest);
 

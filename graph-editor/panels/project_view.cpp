@@ -40,8 +40,13 @@ CompileState compile_state(const RunStatus& status, int errors) {
 
 ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, Textures& textures,
                          std::function<void()> wake)
-    : workspace_(file, std::move(wake)), game_(workspace_, textures), layout_(settings, panels()) {
+    : workspace_(file, wake),
+      game_(workspace_, textures),
+      time_(workspace_, std::move(wake)),
+      layout_(settings, time_.with_panels(panels())) {
   add_actions();
+  time_.add_actions(layout_);
+  game_.dress = [this](const std::shared_ptr<const Picture>& picture) { return time_.with_ghost(picture); };
 }
 
 std::vector<Panel> ProjectView::panels() {
@@ -145,8 +150,8 @@ void ProjectView::draw_tick(float width) {
     std::tie(shown_tick_, shown_at_) = std::pair(tick, ImGui::GetTime());
   ImGui::BeginChild("tick", {width, ImGui::GetFrameHeight()}, false, ImGuiWindowFlags_NoScrollbar);
   const ImVec2 at = ImGui::GetCursorScreenPos();
-  widgets::draw_line({at.x, at.y + px(3)}, at.x + width, fmt::format("tick {}", shown_tick_), theme::dim_text,
-                     Face::Code);
+  widgets::draw_line({at.x, at.y + px(3)}, at.x + width, fmt::format("tick {}", std::max(shown_tick_ - 1, 0)),
+                     theme::dim_text, Face::Code);
   ImGui::EndChild();
   landmark("toolbar/tick", std::to_string(tick));
 }
@@ -191,7 +196,9 @@ void ProjectView::draw_conflict() {
 
 void ProjectView::draw(ImVec2 min, ImVec2 max, bool key_pressed) {
   if (!layout_.in_view("Game") || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) game_.set_keyboard(false);
+  time_.begin_frame();
   layout_.draw(min, max, [this] { canvas_.draw(); });
+  time_.end_frame();
   refusal_.draw(workspace_, key_pressed);
   draw_conflict();
 }

@@ -7,6 +7,7 @@
 #include "graph-editor/panels/outline.h"
 #include "graph-editor/panels/reports.h"
 #include "graph-editor/panels/text_panel.h"
+#include "graph-editor/time_views/time_views.h"
 
 namespace toco::editor {
 
@@ -44,6 +45,7 @@ class ProjectView {
   OutlinePanel outline_{workspace_};
   ProblemsPanel problems_{workspace_};
   TextPanel text_{workspace_};
+  TimeViews time_;
   Layout layout_;
   RefusalView refusal_;
   int conflict_choice_ = 0;

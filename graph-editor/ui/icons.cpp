@@ -57,15 +57,19 @@ void draw_exclamation(Pen pen, float top) {
 }  // namespace
 
 void draw_icon(ImDrawList& list, Icon icon, ImVec2 center, ImU32 color) {
-  const Pen pen{list, {std::round(center.x), std::round(center.y)}, color, icon == Icon::Redo ? -1.0F : 1.0F};
+  const bool mirrored =
+      icon == Icon::Redo || icon == Icon::PlayBack || icon == Icon::StepBack || icon == Icon::ToStart;
+  const Pen pen{list, {std::round(center.x), std::round(center.y)}, color, mirrored ? -1.0F : 1.0F};
   switch (icon) {
     case Icon::Undo:
     case Icon::Redo: draw_turning_arrow(pen); break;
+    case Icon::PlayBack:
     case Icon::Play: pen.fill({{-4, -6}, {6, 0}, {-4, 6}}); break;
     case Icon::Pause:
       pen.bar({-4, -5}, {-1, 5});
       pen.bar({1, -5}, {4, 5});
       break;
+    case Icon::StepBack:
     case Icon::Step:
       pen.fill({{-5, -5}, {2.5, 0}, {-5, 5}});
       pen.bar({3, -5}, {5, 5});
@@ -122,6 +126,26 @@ void draw_icon(ImDrawList& list, Icon icon, ImVec2 center, ImU32 color) {
       break;
     case Icon::Check: pen.stroke({{-5, 0.5}, {-1.5, 4}, {5, -3.5}}); break;
     case Icon::Dot: pen.disc(3.5); break;
+    case Icon::ToStart:
+    case Icon::ToEnd:
+      pen.fill({{-7, -4.5}, {-1, 0}, {-7, 4.5}});
+      pen.fill({{-1.5, -4.5}, {4.5, 0}, {-1.5, 4.5}});
+      pen.bar({4, -5}, {6, 5});
+      break;
+    case Icon::Stop: pen.bar({-5, -5}, {5, 5}); break;
+    case Icon::Minus: pen.stroke({{-4.5, 0}, {4.5, 0}}); break;
+    case Icon::Bookmark: pen.outline({{-3.5, -5.5}, {3.5, -5.5}, {3.5, 5.5}, {0, 2.5}, {-3.5, 5.5}}); break;
+    case Icon::Fit:
+      pen.stroke({{-3.5, -3}, {-6.5, 0}, {-3.5, 3}});
+      pen.stroke({{-6, 0}, {6, 0}});
+      pen.stroke({{3.5, -3}, {6.5, 0}, {3.5, 3}});
+      break;
+    case Icon::Ghost:
+      pen.arc({0, -1}, 5.5, -3.14F, 0);
+      pen.outline({{5.5, 6}, {2.75, 4}, {0, 6}, {-2.75, 4}, {-5.5, 6}});
+      pen.bar({-3, -2}, {-1, 0});
+      pen.bar({1, -2}, {3, 0});
+      break;
   }
 }
 

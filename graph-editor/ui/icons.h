@@ -10,6 +10,7 @@ namespace toco::editor {
 enum class Icon : std::uint8_t {
   Undo, Redo, Play, Pause, Step, Restart, Plus, Close, Up, Down, Right, Maximise, Restore, Trash, Search,
   Folder, File, Code, Error, Warning, Check, Dot,
+  PlayBack, StepBack, ToStart, ToEnd, Stop, Minus, Bookmark, Fit, Ghost,
 };
 // clang-format on
 

@@ -15,3 +15,8 @@ add_executable(editor_bench editor.cpp)
 toco_settings(editor_bench)
 target_compile_definitions(editor_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(editor_bench PRIVATE toco_editor)
+
+add_executable(scrub_bench scrub.cpp)
+toco_settings(scrub_bench)
+target_compile_definitions(scrub_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(scrub_bench PRIVATE toco_editor)

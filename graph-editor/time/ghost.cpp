@@ -1,0 +1,121 @@
+#include "graph-editor/time/ghost.h"
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+
+#include "vm/store/snapshot.h"
+
+namespace toco::editor::time {
+namespace {
+
+using Shape = Picture::Shape;
+
+constexpr std::size_t history_budget = default_history_budget / 4;
+constexpr Rgba tint = 0xc39bff00;
+
+/// Half way to the tint, and half as opaque.
+Rgba pale(Rgba color) { return ((color >> 1) & 0x7f7f7f7fU) + ((tint >> 1) & 0x7f7f7f00U); }
+
+template <class Item>
+std::size_t hash_of(std::span<const Item> items) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(items.data()), items.size_bytes()});
+}
+
+std::span<const Rgba> pixels_of(const Picture& picture, const Picture::Image& image) {
+  return std::span(picture.pixels)
+      .subspan(image.first, std::size_t{1} * image.size.width * image.size.height);
+}
+
+std::size_t hash_of(const Picture& picture, const Picture::Command& command) {
+  const std::array numbers{command.at.x,
+                           command.at.y,
+                           command.size.x,
+                           command.size.y,
+                           command.radius,
+                           command.stroke,
+                           command.color + 0x1p32 * static_cast<double>(command.shape)};
+  const std::size_t hash = hash_of<double>(numbers);
+  if (command.shape == Shape::Text) return hash ^ hash_of<char>(picture.texts[command.index].content);
+  if (command.shape == Shape::Image) return hash ^ hash_of(pixels_of(picture, picture.images[command.index]));
+  return hash;
+}
+
+void add_pale(const Picture& ghost, Picture::Command command, Picture& both) {
+  const double scale = both.canvas.x / ghost.canvas.x;
+  command.at = command.at * scale;
+  command.size = command.size * scale;
+  command.radius *= scale;
+  command.stroke *= scale;
+  command.color = pale(command.color);
+  if (command.shape == Shape::Text) {
+    both.texts.push_back(ghost.texts[std::exchange(command.index, both.texts.size())]);
+  } else if (command.shape == Shape::Image) {
+    const Picture::Image& image = ghost.images[std::exchange(command.index, both.images.size())];
+    both.images.push_back({image.size, both.pixels.size()});
+    std::ranges::copy(pixels_of(ghost, image), std::back_inserter(both.pixels));
+  }
+  both.commands.push_back(command);
+}
+
+}  // namespace
+
+Ghost::Ghost(std::shared_ptr<const Script> script)
+    : script_(std::move(script)),
+      machine_(script_->builds.begin()->second.program),
+      game_(machine_),
+      feeder_(script_->take) {
+  if (script_->take.snapshot.kind() != store::Kind::None)
+    store::restore_snapshot(machine_, script_->take.snapshot);
+  history_.emplace(machine_, history_budget);
+}
+
+void Ghost::step() {
+  const auto build = script_->builds.find(machine_.tick());
+  if (build != script_->builds.end() && build->second.program != machine_.program())
+    history_->change_program(build->second.program);
+  give_edits(*script_, machine_, [this](const StateSlot& state, std::span<const Word> leaves) {
+    history_->set_state(state, leaves);
+  });
+  feeder_.feed(machine_);
+  if (const OutputSlot* screen = machine_.find_output("screen")) machine_.want(*screen, false);
+  history_->step();
+}
+
+std::optional<Divergence> Ghost::compare(const Machine& now) {
+  if (std::exchange(paired_, machine_.program()) != machine_.program()) {
+    old_parts_ = suite::parts_of(machine_.info(), now.info());
+    new_parts_ = suite::parts_of(now.info(), machine_.info());
+    pairing_.emplace(old_parts_, new_parts_, false);
+  }
+  for (const suite::Pair& stray : pairing_->refine(machine_, now)) {
+    if (stray.now == nullptr) continue;
+    if (auto found = suite::first_difference(*stray.old, machine_, *stray.now, now))
+      return Divergence{now.tick() - 1, std::move(found->path), std::move(found->left),
+                        std::move(found->right)};
+  }
+  return std::nullopt;
+}
+
+std::shared_ptr<const Picture> Ghost::picture(std::int32_t tick) {
+  if (tick < history_->first() || tick >= history_->end()) return nullptr;
+  if (pictured_ == tick) return picture_;
+  game_.revisit([&] { history_->seek(tick + 1); });
+  pictured_ = tick;
+  picture_ =
+      machine_.find_output("screen") != nullptr ? std::make_shared<const Picture>(game_.picture()) : nullptr;
+  return picture_;
+}
+
+Picture with_ghost(const Picture& now, const Picture& ghost) {
+  std::unordered_set<std::size_t> drawn;
+  for (const Picture::Command& command : now.commands) drawn.insert(hash_of(now, command));
+  Picture both = now;
+  for (const Picture::Command& command : ghost.commands) {
+    if (!drawn.contains(hash_of(ghost, command))) add_pale(ghost, command, both);
+  }
+  return both;
+}
+
+}  // namespace toco::editor::time
