@@ -188,10 +188,10 @@ TEST_F(Travelling, AnEditOfAStateBranchesAndSurvivesSeeking) {
   EXPECT_THAT(next_message(), HasSubstr("there is no `log`"));
   EXPECT_EQ(overview().current, made);
   EXPECT_EQ(outputs(), edited);
-  edit("log", {}, R"([{name: "x (y)", sizes: []
-}])");
+  edit("log", {}, R"([{name: "x (y) z", sizes: []}])");
   edit("ball", {}, "{at: -1e1, mood: angry(2)}");
-  EXPECT_EQ(outputs(), (Outputs{{"ball", "{at: -10, mood: {angry: 2}}"}, {"log", R"([{name: "x (y)", sizes: []}])"}}));
+  EXPECT_EQ(outputs(),
+            (Outputs{{"ball", "{at: -10, mood: {angry: 2}}"}, {"log", R"([{name: "x (y) z", sizes: []}])"}}));
 }
 
 TEST_F(Travelling, AReplayGivesTheSameInputsToTheNewProgram) {
@@ -326,5 +326,5 @@ TEST(TimeAxis, ZoomsAroundAPointAndFollowsATick) {
   EXPECT_EQ(clock_time(3599, 1.0F / 60, 0), "1:00");
 }
 
-  }  // namespace
-  }  // namespace toco::editor::time
+}  // namespace
+}  // namespace toco::editor::time
