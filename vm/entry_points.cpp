@@ -115,6 +115,12 @@ std::int32_t toco_offload(Frame* frame, const kernels::Description* kernel, cons
                           Word* results) {
   return kernels::offload(*frame, *kernel, operands, results);
 }
+Array* toco_concat_anywhere(Array* const* parts, std::size_t count) {
+  return kernels::concat_anywhere({parts, count});
+}
+Array* toco_slice_anywhere(Array* array, std::int32_t from, std::int32_t to) {
+  return kernels::slice_anywhere(array, from, to);
+}
 void toco_download(const Array* array) { download(*array); }
 Word toco_read_resident(const Array* array, std::int32_t column, std::int32_t index) {
   return kernels::read_resident(*array, column, index);
@@ -147,6 +153,8 @@ std::span<const EntryPoint> entry_points() {
       entry("toco_compare_texts", toco_compare_texts),
       entry("toco_share", toco_share),
       entry("toco_offload", toco_offload),
+      entry("toco_concat_anywhere", toco_concat_anywhere),
+      entry("toco_slice_anywhere", toco_slice_anywhere),
       entry("toco_download", toco_download),
       entry("toco_read_resident", toco_read_resident),
       entry("toco_set_resident", toco_set_resident),

@@ -93,14 +93,17 @@ Value* Emitter::library(const Step& step) {
                  b_.getInt32(static_cast<std::uint32_t>(data.length)), bytes});
   }
   name_site(node);
-  if (op == Op::Slice) return call("toco_slice", pointer, values(node.operands));
+  if (op == Op::Slice)
+    return call(unit_.placement != nullptr ? "toco_slice_anywhere" : "toco_slice", pointer,
+                values(node.operands));
   if (op == Op::Flatten) return call("toco_flatten", pointer, values(node.operands));
   if (op == Op::Sort) return call("toco_sort", pointer, values(node.operands));
   if (op == Op::MatchKeys) return call("toco_match_keys", pointer, values(node.operands));
   Value* operands = words(node.operands);
   if (op == Op::Concat) {
     take(node.operands[0], step.moves[0]);
-    return call("toco_concat", pointer, {operands, b_.getInt64(node.operands.size())});
+    return call(unit_.placement != nullptr ? "toco_concat_anywhere" : "toco_concat", pointer,
+                {operands, b_.getInt64(node.operands.size())});
   }
   if (op == Op::Format) {
     return call("toco_format", pointer,

@@ -47,8 +47,10 @@ class Reducer : public ir::Rewriter {
     for (std::size_t k = 0; k < terms.size(); ++k) {
       zeros.push_back(to_.constant(types[k], ir::identity_of(terms[k].op, types[k]).value_or(0)));
       NodeId counts = to_.boolean(true);
-      for (const NodeId condition : rewrite(terms[k].conditions, inside))
-        counts = to_.both(counts, condition);
+      for (const auto& [condition, value] : terms[k].conditions) {
+        const NodeId test = rewrite(condition, inside);
+        counts = to_.both(counts, value ? test : to_.op(Op::Not, {test}));
+      }
       items.push_back(to_.select(counts, rewrite(terms[k].term, inside), zeros[k]));
       const NodeId right = to_.add_param(combine, types[k]);
       joined.push_back(to_.op(terms[k].op, {to_.function()[combine].params[k], right}));

@@ -19,15 +19,23 @@ std::set<NodeId> carried(const ir::Usage& usage, NodeId loop, const ir::Body& bo
   return found;
 }
 
+Term peel_choices(const ir::Function& function, const std::set<NodeId>& carried, NodeId accumulator,
+                  NodeId next) {
+  Term found{.term = next};
+  while (function[found.term].op == Op::Select) {
+    const ir::Nodes& operands = function[found.term].operands;
+    const bool changes_if = operands[2] == accumulator;
+    if ((!changes_if && operands[1] != accumulator) || carried.contains(operands[0])) break;
+    found.conditions.emplace_back(operands[0], changes_if);
+    found.term = operands[changes_if ? 1 : 2];
+  }
+  return found;
+}
+
 std::optional<Term> match_term(const ir::Function& function, const std::set<NodeId>& carried,
                                NodeId accumulator, NodeId next) {
-  Term found;
-  while (function[next].op == Op::Select && function[next].operands[2] == accumulator &&
-         !carried.contains(function[next].operands[0])) {
-    found.conditions.push_back(function[next].operands[0]);
-    next = function[next].operands[1];
-  }
-  const ir::Node& step = function[next];
+  Term found = peel_choices(function, carried, accumulator, next);
+  const ir::Node& step = function[found.term];
   if (!ir::identity_of(step.op, step.type) || std::ranges::count(step.operands, accumulator) != 1)
     return std::nullopt;
   found.op = step.op;

@@ -16,6 +16,19 @@ using ir::Op;
 
 std::string variable_of(NodeId id) { return fmt::format("v{}", ir::index_of(id)); }
 
+/// Whether a parameter of a `Loop` starts at 0 and goes up by 1, and so is the same as the index.
+bool counts_trips(const ir::Function& function, const ir::Node& loop, std::size_t position) {
+  const auto is_constant = [&](NodeId id, Word bits) {
+    return function[id].op == Op::Const && function[id].imm == bits;
+  };
+  const ir::Body& body = function[loop.body];
+  const NodeId param = body.params[position];
+  const ir::Node& next = function[body.results[position]];
+  return next.op == Op::Add && next.type == Scalar::I32 && is_constant(loop.operands[position], 0) &&
+         std::ranges::count(next.operands, param) == 1 &&
+         is_constant(next.operands[next.operands[0] == param ? 1 : 0], 1);
+}
+
 }  // namespace
 
 BodyWriter::BodyWriter(const Context& context, ir::FunctionId function, Code& code)
@@ -137,7 +150,8 @@ std::string BodyWriter::item(const ir::Node& node) {
 }
 
 void BodyWriter::open_loop(const std::string& index, const std::string& count) {
-  code_.open("for (int {0} = 0; {0} < {1}; ++{0})", index, count);
+  variable(Scalar::I32, index, "0");
+  code_.open("for (; {0} < {1}; ++{0})", index, count);
   if (!context_.burn.empty()) code_.line("if ((fuel -= {}) < 0) break;", context_.burn);
 }
 
@@ -155,14 +169,21 @@ void BodyWriter::assign(const Names& variables, Names values, std::span<const No
 void BodyWriter::loop(NodeId id) {
   const ir::Node& node = function_[id];
   const ir::Body& body = function_[node.body];
-  Names arguments{variable_of(body.params[0])};
-  for (std::size_t k = 1; k < body.params.size(); ++k)
-    arguments.push_back(
-        variable(function_[body.params[k]].type, variable_of(body.params[k]), name(node.operands[k])));
+  const std::string index = variable_of(body.params[0]);
+  Names arguments{index};
+  for (std::size_t k = 1; k < body.params.size(); ++k) {
+    const NodeId param = body.params[k];
+    arguments.push_back(counts_trips(function_, node, k)
+                            ? index
+                            : variable(function_[param].type, variable_of(param), name(node.operands[k])));
+  }
   const Names accumulators(arguments.begin() + 1, arguments.end());
-  open_loop(arguments[0], name(node.operands[0]));
-  const Names results = run(node.body, arguments);
+  open_loop(index, name(node.operands[0]));
+  Names results = run(node.body, arguments);
   if (results[0] != "true") code_.line("if (!{}) break;", results[0]);
+  for (std::size_t k = 1; k < results.size(); ++k) {
+    if (arguments[k] == index) results[k] = index;
+  }
   assign(accumulators, {results.begin() + 1, results.end()}, std::span(body.params).subspan(1));
   code_.close();
   define_results(id, accumulators);

@@ -33,6 +33,8 @@ class BodyWriter {
   void bind(ir::NodeId id, std::string name);
   void bind_array(ir::NodeId id, Slot slot) { arrays_[id] = std::move(slot); }
 
+  [[nodiscard]] const Slot& slot_of(ir::NodeId array) const { return arrays_.at(array); }
+
   /// Writes one run of a body into the current block, and gives its results.
   Names run(ir::BodyId body, const Names& arguments);
 

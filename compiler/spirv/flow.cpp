@@ -1,5 +1,7 @@
 #include "compiler/spirv/flow.h"
 
+#include <algorithm>
+
 namespace toco::spirv {
 namespace {
 
@@ -47,8 +49,12 @@ class Tracer {
     }
     for (const NodeId id : usage_.live) {
       if (!is_on_device(id)) visit(id, function_[id]);
+      if (function_[id].op == Op::Sort && on_device_.contains(id)) dispatched_.push_back(id);
     }
     const std::size_t nodes = function_.nodes.size();
+    // `++` and `slice` work where their array is, which is the host unless a kernel made it.
+    const ir::Facts<NodeId, bool> from_device = spread(nodes, dispatched_, onward_);
+    std::ranges::copy_if(copies_, std::back_inserter(made_), [&](NodeId id) { return !from_device[id]; });
     return {spread(nodes, made_, onward_), spread(nodes, read_, backward_)};
   }
 
@@ -76,6 +82,11 @@ class Tracer {
       if (!node.is_ref()) return;
       pass(operands[1], id);
       pass(operands[2], id);
+    } else if (node.op == Op::Slice || node.op == Op::Concat) {
+      // The first part stands for the whole, and is usually the large one.
+      pass(operands[0], id);
+      for (const NodeId part : operands) backward_[id].push_back(part);
+      copies_.push_back(id);
     } else if (node.op == Op::Set && once_a_tick) {
       pass(operands[0], id);
     } else if (node.op == Op::Item || node.op == Op::Set) {
@@ -89,7 +100,8 @@ class Tracer {
 
   void visit_result(NodeId id, const ir::Node& node) {
     const ir::Node& tuple = function_[node.operands[0]];
-    if (tuple.op == Op::Once || on_device_.contains(node.operands[0])) return;
+    if (tuple.op == Op::Once) return;
+    if (on_device_.contains(node.operands[0])) return dispatched_.push_back(id);
     if (tuple.op != Op::Loop) return made_.push_back(id);
     const ir::Body& body = function_[tuple.body];
     pass(tuple.operands[node.imm + 1], body.params[node.imm + 1]);
@@ -104,6 +116,8 @@ class Tracer {
   std::map<std::uint64_t, NodeId> readers_;  // By word.
   ir::Facts<NodeId, ir::Nodes> onward_;
   ir::Facts<NodeId, ir::Nodes> backward_;
+  ir::Nodes dispatched_;
+  ir::Nodes copies_;
   ir::Nodes made_;
   ir::Nodes read_;
 };

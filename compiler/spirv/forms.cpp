@@ -47,13 +47,14 @@ class ScatterMatcher {
   }
 
   bool find_set() {
-    updates_ = {array()};
-    for (set_ = body_.results[1]; function_[set_].op == Op::Select; set_ = function_[set_].operands[1]) {
-      const ir::Node& choice = function_[set_];
-      if (choice.operands[2] != array() || carried_.contains(choice.operands[0])) return false;
-      updates_.insert(set_);
+    const passes::Term update = passes::peel_choices(function_, carried_, array(), body_.results[1]);
+    set_ = update.term;
+    updates_ = {array(), set_};
+    NodeId choice = body_.results[1];
+    for (const auto& [condition, value] : update.conditions) {
+      updates_.insert(choice);
+      choice = function_[choice].operands[value ? 1 : 2];
     }
-    updates_.insert(set_);
     const auto is_carried = [&](NodeId id) { return carried_.contains(id); };
     return function_[set_].op == Op::Set && function_[set_].operands[0] == array() &&
            std::ranges::none_of(coordinates(), is_carried);

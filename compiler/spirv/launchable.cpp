@@ -43,6 +43,7 @@ class Preparer {
                    .has_fuel = needs_fuel() ? 1U : 0U,
                    .rank = static_cast<std::uint32_t>(made_.sizes.size()),
                    .values = static_cast<std::uint32_t>(made_.values.size()),
+                   .run = goes_by_fours() ? 4 : 1,
                    .cost = kernel_.survey.cost + 1,
                    .work_bytes = static_cast<std::uint32_t>(work_bytes())};
     return std::move(made_);
@@ -120,6 +121,15 @@ class Preparer {
       return true;
     return !kernels::is_always_safe(kernel_.form,
                                     kernels::measure(kernel_.survey.cost + 1, made_.loops, nullptr));
+  }
+
+  /// A light `map` is bound by its loads and stores, which are quicker when they are wide.
+  [[nodiscard]] bool goes_by_fours() const {
+    constexpr std::size_t max_light_nodes = 300;
+    return kernel_.form == Form::Generate && made_.sizes.size() == 1 && made_.loops.empty() &&
+           kernel_.survey.nodes <= max_light_nodes &&
+           std::ranges::all_of(function_[node_.body].layouts,
+                               [&](ir::LayoutId layout) { return has_quads(module_.columns(layout)); });
   }
 
   [[nodiscard]] std::size_t work_bytes() const {

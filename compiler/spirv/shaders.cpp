@@ -78,28 +78,77 @@ void store_item(Compute& pass, const Slot& slot, std::span<const Scalar> columns
     pass.code.line("{}", pass.text.store({slot, columns, k}, index, leaves[k]));
 }
 
+/// A leaf that a `Generate` stores.
+struct Store {
+  Slot slot;
+  std::span<const Scalar> layout;
+  std::size_t index = 0;
+  std::size_t result = 0;
+
+  [[nodiscard]] Column column() const { return {slot, layout, index}; }
+};
+
+/// Has the body read each original through its output, and lists the leaves that it does not leave as they
+/// are.
+std::vector<Store> plan_stores(const Subject& subject, BodyPass& pass) {
+  std::vector<Store> stores;
+  for (std::size_t k = 0, leaf = 0; k < subject.launch.outputs.size(); ++k) {
+    const std::uint32_t input = subject.launch.outputs[k].original;
+    const NodeId original = input != kernels::none ? subject.launch.arrays[input] : ir::no_node;
+    if (original != ir::no_node) pass.writer().bind_array(original, subject.output(k));
+    for (std::size_t column = 0; column < subject.columns(k).size(); ++column, ++leaf) {
+      const ir::Node& result = subject.function[subject.function[subject.node.body].results[leaf]];
+      const bool is_kept = result.op == Op::Item && result.operands[0] == original && result.imm == column;
+      if (!is_kept) stores.push_back({subject.output(k), subject.columns(k), column, leaf});
+    }
+  }
+  return stores;
+}
+
 Shader generate(const Subject& subject) {
   BodyPass pass(subject);
-  const std::vector<kernels::Output>& outputs = subject.launch.outputs;
-  const auto original = [&](std::size_t k) {
-    return outputs[k].original != kernels::none ? subject.launch.arrays[outputs[k].original] : ir::no_node;
-  };
-  for (std::size_t k = 0; k < outputs.size(); ++k) {
-    if (original(k) != ir::no_node) pass.writer().bind_array(original(k), subject.output(k));
-  }
+  const std::vector<Store> stores = plan_stores(subject, pass);
   Names position{"x", "y", "z"};
   position.resize(subject.launch.sizes.size());
   const Names leaves = pass.writer().run(subject.node.body, position.size() == 1 ? Names{"i"} : position);
-  for (std::size_t k = 0, leaf = 0; k < outputs.size(); ++k) {
-    for (std::size_t column = 0; column < subject.columns(k).size(); ++column, ++leaf) {
-      const ir::Node& result = subject.function[subject.function[subject.node.body].results[leaf]];
-      const bool is_kept = result.op == Op::Item && result.operands[0] == original(k) && result.imm == column;
-      if (!is_kept)
-        pass.code.line("{}",
-                       pass.text.store({subject.output(k), subject.columns(k), column}, "i", leaves[leaf]));
-    }
-  }
+  for (const Store& store : stores)
+    pass.code.line("{}", pass.text.store(store.column(), "i", leaves[store.result]));
   return pass.finish_checked("fill");
+}
+
+// The last invocation may go on into the arrays' spare room, where rubbish does no harm to a body with no
+// loops.
+Shader generate_by_fours(const Subject& subject) {
+  BodyPass pass(subject, true);
+  BodyWriter& writer = pass.writer();
+  const std::vector<Store> stores = plan_stores(subject, pass);
+  std::set<NodeId> loaded;
+  for (const NodeId id : subject.kernel.survey.own_items) {
+    const ir::Node& item = subject.function[id];
+    const Column column{writer.slot_of(item.operands[0]), subject.module.columns(item.layout), item.imm};
+    if (!has_quads(column.layout)) continue;
+    pass.code.line("uvec4 loaded{} = {};", ir::index_of(id), pass.text.quad(column, "i", false));
+    loaded.insert(id);
+  }
+  for (const Store& store : stores) pass.code.line("uvec4 made{};", store.result);
+  for (int lane = 0; lane < 4; ++lane) {
+    writer.special = [&](NodeId id) {
+      if (!loaded.contains(id)) return false;
+      writer.define(id, pass.text.from_bits(subject.function[id].type,
+                                            fmt::format("loaded{}[{}]", ir::index_of(id), lane)));
+      return true;
+    };
+    pass.code.open("/* Item {} of four. */", lane + 1);
+    const Names leaves =
+        writer.run(subject.node.body, {writer.variable(Scalar::I32, "at", fmt::format("first + {}", lane))});
+    for (const Store& store : stores)
+      pass.code.line("made{}[{}] = {};", store.result, lane,
+                     pass.text.to_bits(store.column().type(), leaves[store.result]));
+    pass.code.close();
+  }
+  for (const Store& store : stores)
+    pass.code.line("{} = made{};", pass.text.quad(store.column(), "i", true), store.result);
+  return pass.finish("fill");
 }
 
 // The result of a run is a word for each leaf, which is how the host wants the last one.
@@ -184,7 +233,8 @@ Names run_update(const Subject& subject, BodyPass& pass, const std::string& inde
       for (std::size_t k = 0; k < leaves.size(); ++k)
         pass.code.line("{} = {};", leaves[k], writer.name(operands[node.imm + k]));
     } else if (node.is_ref()) {
-      pass.code.line("if (!{}) target = -1;", writer.name(node.operands[0]));
+      pass.code.line("if ({}{}) target = -1;", node.operands[1] == array ? "" : "!",
+                     writer.name(node.operands[0]));
     } else {
       return false;
     }
@@ -283,7 +333,7 @@ std::vector<Shader> write_shaders(const ir::Module& module, const Schedules& sch
   static constexpr std::array<std::optional<Op>, 1> sum{Op::Add};
   const Subject subject{module, schedules, kernel, launch, bytes};
   switch (kernel.form) {
-    case Form::Generate: return {generate(subject)};
+    case Form::Generate: return {launch.facts.run == 1 ? generate(subject) : generate_by_fours(subject)};
     case Form::Reduce: return {join_runs(subject, true), join_runs(subject, false)};
     case Form::Scan:
       return {fill_terms(subject), total_runs(bytes, subject.columns(0), kernel.joins),

@@ -47,6 +47,9 @@ class Surveyor {
           ir::is_tuple(node.op) ? 1 : info(node.op).cost;
       if (node.op == Op::Item && std::ranges::count(module_.columns(node.layout), Scalar::Ref) != 0)
         found_.reads_nested = true;
+      if (at.caller == nullptr && loop == none && ir::is_in_range(at.function, node) &&
+          !is_outside(at, at.function[node.operands[1]]))
+        found_.own_items.push_back(id);
       if (node.op == Op::Call) {
         const auto callee = static_cast<ir::FunctionId>(node.imm);
         walk({callee, module_.functions[callee], &at, &node}, ir::root_body, loop);

@@ -27,6 +27,7 @@ struct InnerLoop {
 
 struct Survey {
   ir::Nodes arrays;        ///< Those from outside that it reads.
+  ir::Nodes own_items;     ///< The `Item`s at its own index, in arrays of its own sizes.
   std::size_t values = 0;  ///< How many other nodes from outside it reads, without constants.
   std::size_t nodes = 0;   ///< With every call expanded.
   std::uint32_t cost = 0;  ///< Without the loops.

@@ -64,14 +64,14 @@ std::string ShaderText::locate(const Slot& slot, const Names& coordinates) {
   return fmt::format("{}({})", name, fmt::join(coordinates, ", "));
 }
 
-/// Among the buffer's elements of the column's width.
-std::string ShaderText::position(const Column& column, const std::string& index) {
+/// Among the buffer's elements of this width.
+std::string ShaderText::position(const Column& column, const std::string& index, std::size_t width) {
   std::size_t before = 0;
   for (const Scalar scalar : column.layout.first(column.index)) before += size_of(scalar);
   if (before == 0) return index;
   const std::string eighth = uniform(kernels::shape_offset(column.slot.number) + offsetof(Shape, eighth),
                                      Scalar::I32, column.slot.name + "_eighth");
-  return fmt::format("{} * {} + {}", eighth, before * 8 / size_of(column.type()), index);
+  return fmt::format("{} * {} + {}", eighth, before * 8 / width, index);
 }
 
 std::string ShaderText::buffer(const Slot& slot, std::string_view kind, std::string_view element,
@@ -83,7 +83,7 @@ std::string ShaderText::buffer(const Slot& slot, std::string_view kind, std::str
 
 std::string ShaderText::element(const Column& column, const std::string& index, bool writes) {
   const std::size_t width = size_of(column.type());
-  const std::string at = position(column, index);
+  const std::string at = position(column, index, width);
   if (width == 8) return fmt::format("{}[{}]", buffer(column.slot, "pairs", "uvec2", writes), at);
   if (width == 4) return fmt::format("{}[{}]", buffer(column.slot, "words", "uint", writes), at);
   if (bytes_ == Bytes::InWords)
@@ -143,9 +143,13 @@ std::string ShaderText::store(const Column& column, const std::string& index, co
   return store_bits(column, index, to_bits(column.type(), value));
 }
 
+std::string ShaderText::quad(const Column& column, const std::string& quad, bool writes) {
+  return fmt::format("{}[{}]", buffer(column.slot, "quads", "uvec4", writes), position(column, quad, 16));
+}
+
 std::string ShaderText::atomic(const Column& column, const std::string& index) {
   if (column.type() == Scalar::U32) return element(column, index, true);
-  return fmt::format("{}[{}]", buffer(column.slot, "ints", "int", true), position(column, index));
+  return fmt::format("{}[{}]", buffer(column.slot, "ints", "int", true), position(column, index, 4));
 }
 
 std::string ShaderText::finish(const std::string& entry) const {

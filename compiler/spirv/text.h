@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <span>
@@ -61,6 +62,11 @@ struct Column {
   [[nodiscard]] Scalar type() const { return layout[index]; }
 };
 
+/// Whether all the columns have 32 bits, so that four items can be moved at once.
+inline bool has_quads(std::span<const Scalar> layout) {
+  return std::ranges::all_of(layout, [](Scalar column) { return size_of(column) == 4; });
+}
+
 /// How columns of bytes are reached.
 enum class Bytes : std::uint8_t {
   Stored,   ///< As 8-bit integers, which is quicker.
@@ -97,6 +103,8 @@ class ShaderText {
   std::string store_bits(const Column& column, const std::string& index, const std::string& bits);
   std::string from_bits(Scalar scalar, const std::string& bits);
   std::string to_bits(Scalar scalar, const std::string& value);
+  /// The bits of the `quad`-th four leaves as a `uvec4`, in an array that `has_quads`. Its spare room counts.
+  std::string quad(const Column& column, const std::string& quad, bool writes);
   /// An `i32` or `u32` leaf, as the first argument of an atomic function.
   std::string atomic(const Column& column, const std::string& index);
 
@@ -114,7 +122,7 @@ class ShaderText {
     bool writes = false;
   };
 
-  std::string position(const Column& column, const std::string& index);
+  std::string position(const Column& column, const std::string& index, std::size_t width);
   std::string buffer(const Slot& slot, std::string_view kind, std::string_view element, bool writes);
   std::string element(const Column& column, const std::string& index, bool writes);
 

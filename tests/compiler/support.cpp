@@ -58,7 +58,7 @@ std::string run_without_leaks(const std::shared_ptr<Program>& program, const Mac
   std::string lines;
   run_headless(machine, script, {.ticks = 6, .hash = true}, [&](std::string_view line) { lines += line; });
   const auto drop = [&](const std::vector<Scalar>& leaves, std::size_t offset) {
-    if (const Word* words = machine.read({.offset = offset})) release(leaves, words);
+    if (const Word* words = machine.read_in_place({.offset = offset})) release(leaves, words);
   };
   for (const Slot& slot : machine.info().states) drop(slot.type->leaves, slot.offset);
   for (const Slot& slot : machine.info().outputs) drop(slot.type->leaves, slot.offset);

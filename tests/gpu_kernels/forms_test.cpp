@@ -45,6 +45,7 @@ TEST_F(Kernels, InnerLoopsFoldsReductionsAndEnums) {
     out shapes = map(xs, shape)
     out areas = map(map(xs, shape), s => i64(s.box.w) * s.box.h else i64(s.dot) else 0)
     out swaps = map(xs, x => loop(x & 15, {a: x, b: 1}, s => {a: s.b, b: s.a} when s.a != 7))
+    out trips = map(xs, x => loop(x & 7, {n: 0, m: 0, z: 5}, s => {n: s.n + 1, m: s.m + 1, z: s.n} when s.z != x & 3))
     out folds = map(xs, x => fold(few, x, (s, y) => s * 31 + y when y > x))
     out trees = map(xs, x => reduce(map(range(x & 31), k => k * x), 9, (a, b) => a * 3 - b))
     out sums = map(xs, x => sum(map(few, y => y ^ x))))",
@@ -55,10 +56,10 @@ TEST_F(Kernels, CallsSharedFunctions) {
   std::string source =
       "state table = range(9)\nnext table = map(table, t => t * 5 + tick)\nfn mix(v) {\n  let v0 = v\n";
   for (int k = 0; k < 40; ++k)
-    source += fmt::format("  let v{} = (v{} * {} ^ v) + table[v{} & 15]\n", k + 1, k, 2 * k + 3, k);
+    source += fmt::format("  let v{} = (v{} * {} ^ v) + (v{} >> 3)\n", k + 1, k, 2 * k + 3, k);
   std::string calls = "i + tick";
   for (int k = 0; k < 14; ++k) calls = fmt::format("mix({})", calls);
-  source += "  return v40\n}\nout o = map(range(200), i => " + calls + ")";
+  source += "  return v40 + table[v40 & 15]\n}\nout o = map(range(200), i => " + calls + ")";
   EXPECT_GT(occurrences(explain(source, Stage::Glsl), "void function"), 0U);
   compare_dispatched(source);
 }
@@ -71,7 +72,7 @@ TEST_F(Kernels, ReducesInTheLanguagesTree) {
     out floats = sum(map(range(n + 1), i => f32(noise(i)) * 0.37))
     out looped = reduce(map(range(n + 2), i => loop(i & 7, i, s => s * 3)), 0, (a, b) => loop(b & 3, a, s => s * 5 - b))
     out counted = count(range(n + 3), i => noise(i) > 0)
-    out folded = fold(range(n + 4), 100, (s, i) => max(s, noise(i)) when i % 3 == 0))",
+    out folded = fold(range(n + 4), 100, (s, i) => max(s, noise(i)) when i % 3 != 0))",
                      size_ticks);
 }
 
@@ -102,7 +103,7 @@ TEST_F(Kernels, ScattersInOrder) {
     next counts = scatter(counts, map(xs, x => {at: x % 60, value: x}),
       (c, x) => {sum: c.sum + x, low: min(c.low, x), bits: c.bits ^ u32(x)} when x % 7 != 0)
     next hashed = scatter(hashed, map(xs, x => {at: x % 60, value: x}), (h, x) => h * 31 + i64(x) when h % 5 != 1)
-    next board = fold(xs, board, (g, x) => set(g, x & 7, x >> 3 & 7, g[x & 7, x >> 3 & 7] * 3 + 1) when x > 0))",
+    next board = fold(xs, board, (g, x) => set(g, x & 7, x >> 3 & 7, g[x & 7, x >> 3 & 7] * 3 + 1) when x > 0 when x % 3 != 0))",
                      size_ticks);
 }
 

@@ -14,10 +14,10 @@ TEST_F(Kernels, RedoesAKernelWhoseLoopsRunOut) {
   const GpuCounts counts = compare(R"(
     state xs = range(64)
     fn spin(n, x) = loop(n, x, (s, k) => s * 3 + k)
-    next xs = map(xs, (x, i) => spin([i, 70000 * i32(i == 9), 40000 * i32(i == 8)][tick], x)
+    next xs = map(xs, (x, i) => spin(70000 when tick == 1 and i == 9 else 40000 when tick == 2 and i == 8 else i, x)
       ^ spin(40000 * i32(i == 9) * i32(tick == 2), x + 1)))",
                                    4, Backend::Gpu, compiled);
-  EXPECT_GE(counts.dispatches, 4U);
+  EXPECT_EQ(counts.dispatches, 1 + 4U);
 }
 
 TEST_F(Kernels, NoticesLongLoopsInEveryForm) {
@@ -63,7 +63,7 @@ TEST_F(Kernels, LeavesToTheCpuALoopThatIsSureToBeCapped) {
 
 TEST_F(Kernels, SplitsDispatchesAtTheGroupLimit) {
   device->claimed.max_groups = {3, 2, 1};
-  EXPECT_EQ(compare("out o = map(range(1000), i => i + tick)", 1).dispatches, 3U);
+  EXPECT_EQ(compare("out o = map(range(4000), i => i + tick)", 1).dispatches, 3U);
   EXPECT_EQ(compare("out o = grid(100, 33, (x, y) => x * y + tick)", 1).dispatches, 9U);
   compare_dispatched(stepping + "out a = sort(filter(xs, x => x % 5 != 0), x => -x)");
 }
@@ -92,6 +92,18 @@ TEST_F(Kernels, ReadsAndSetsOneItemWithoutMovingTheArray) {
   const GpuCounts counts = steady_work(build(source, forced), 3);
   EXPECT_EQ(counts.bytes_uploaded, 3 * 5U);
   EXPECT_EQ(counts.bytes_downloaded, 3 * 5U);
+}
+
+TEST_F(Kernels, JoinsAndSlicesWithoutMovingTheArray) {
+  const std::string source = R"(
+    state xs = map(range(30001), i => {a: i, b: u8(i), c: i64(i)})
+    let born = [{a: tick, b: u8(7), c: i64(-1)} when tick != 1]
+    let aged = map(xs, x => {x with a: x.a + 1})
+    next xs = slice(born ++ aged ++ born ++ born, 3, 99999))";
+  compare(source + "\nout few = slice(aged, tick - 2, 4)\nout none = slice(aged, 9, 2)", 4);
+  const GpuCounts counts = steady_work(build(source, forced), 3);
+  EXPECT_LT(counts.bytes_uploaded, 2000U);
+  EXPECT_EQ(counts.bytes_downloaded, 0U);
 }
 
 TEST_F(Kernels, KeepsTheHostsChangesToAnUploadedArray) {

@@ -68,8 +68,11 @@ TEST(Shaders, ComeInFourLanguages) {
 
 TEST(Shaders, SkipCostlyBranches) {
   const std::string glsl =
-      explain("out o = map(range(tick), i => sin(f32(i)) when i % 9 == 0 else 0)", Stage::Glsl);
-  EXPECT_THAT(glsl.substr(glsl.find("\n  if (v")), HasSubstr("\n    precise float"));
+      explain("out o = grid(tick, 2, i => sin(f32(i)) when i % 9 == 0 else 0)", Stage::Glsl);
+  const std::size_t branch = glsl.find("\n  if (v");
+  ASSERT_NE(branch, std::string::npos);
+  EXPECT_GT(occurrences(glsl.substr(branch), "    precise float"),
+            occurrences(glsl.substr(0, branch), "precise float"));
 }
 
 TEST_F(Kernels, GoThereByThemselvesOnlyWhereThatPays) {

@@ -121,6 +121,7 @@ struct Description {
   std::uint32_t has_fuel = 0;  ///< Its shaders can give up when their loops go on for too long.
   std::uint32_t rank = 0;      ///< How many sizes it has. With none, it goes through its first input.
   std::uint32_t values = 0;
+  std::int32_t run = 1;          ///< How many items an invocation of a `Generate` makes.
   std::uint32_t cost = 0;        ///< Of one item, without loops; roughly in operations.
   std::uint32_t work_bytes = 0;  ///< Of an entry of `FromSlot` and `ToSlot`, if it is not an output's.
   Rows<Input> inputs;

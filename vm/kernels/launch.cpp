@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "vm/heap.h"
+#include "vm/kernels/items.h"
 #include "vm/residence.h"
 #include "vm/watch.h"
 
@@ -42,17 +43,6 @@ Temporary::Temporary(Gpu& gpu, std::int32_t length, std::size_t item_bytes) : gp
   view_ = {gpu.allocate(bytes), bytes, {length, extent_1d(length), eighth}};
 }
 
-void copy_on_device(Gpu& gpu, const Array& from, Array& to) {
-  const Gpu::Buffer source = to_device(gpu, &from);
-  const Gpu::Buffer target = write_on_device(gpu, &to);
-  const Layout& layout = *from.layout;
-  if (from.capacity == to.capacity) return gpu.copy(source, 0, target, 0, from.data_bytes());
-  for (std::size_t column = 0; column < layout.columns.size(); ++column) {
-    gpu.copy(source, layout.offsets[column] * from.capacity, target, layout.offsets[column] * to.capacity,
-             size_of(layout.columns[column]) * from.length);
-  }
-}
-
 Launch::Launch(Frame& frame, const Job& job, const Work& work, Caution caution)
     : frame_(frame),
       gpu_(*frame.gpu),
@@ -90,7 +80,7 @@ const View& Launch::make_output(std::size_t output, Extent extent) {
                                       original != nullptr ? original->extent : extent));
     require_room(gpu_, static_cast<double>(array->data_bytes()));
     buffer = write_on_device(gpu_, array.get());
-    if (original != nullptr) copy_on_device(gpu_, *original, *array);
+    if (original != nullptr) copy_to_device(*array, 0, *original, 0, original->length);
   }
   return views_[job_.kernel.first_output_slot() + output] = view_of(*array, buffer);
 }
@@ -136,8 +126,9 @@ void Launch::cover(std::size_t shader, Pass pass, std::array<std::int64_t, 2> in
                     {static_cast<std::uint32_t>(std::min(across, groups[0] - x)),
                      static_cast<std::uint32_t>(std::min(down, groups[1] - y)), 1});
       ++dispatches_;
-      // Some watchdogs time whole submissions.
-      if (groups[0] * groups[1] > affordable) gpu_.submit();
+      if (groups[0] * groups[1] <= affordable) continue;
+      gpu_.submit();  // Some watchdogs time whole submissions.
+      if (obey_cancel(frame_)) throw Unable();
     }
   }
 }

@@ -8,7 +8,7 @@
 
 namespace toco::kernels {
 
-/// The device cannot do a job after all. It is thrown only while the job's inputs are unspoilt.
+/// The device cannot do a job after all. Its inputs are unspoilt, unless the tick is cancelled.
 class Unable : public std::exception {};
 
 /// An array on the device, as a shader sees it.
@@ -73,9 +73,5 @@ class Launch {
   std::array<OwnedArray, max_slots> outputs_;
   std::int32_t dispatches_ = 0;
 };
-
-/// Gives `to`, which is on the device alone, the items of an array of the same length and layout.
-/// @throws DeviceFull
-void copy_on_device(Gpu& gpu, const Array& from, Array& to);
 
 }  // namespace toco::kernels

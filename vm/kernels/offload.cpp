@@ -22,7 +22,7 @@ void generate(Launch& launch) {
         launch.make_output(k, launch.job().extent());
     }
   }
-  launch.run_body(0, launch.job().extent());
+  launch.run_body(0, launch.job().extent(), kernel.run);
   launch.check_loops();
 }
 
