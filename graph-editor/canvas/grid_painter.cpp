@@ -5,6 +5,7 @@
 
 #include "graph-editor/canvas/live_edit.h"
 #include "graph-editor/canvas/popups.h"
+#include "graph-editor/paint/inks.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/theme.h"
 
@@ -14,12 +15,9 @@ namespace {
 constexpr int least_side = 2;
 constexpr int most_side = 128;
 
-/// As the picture on the card has it.
 ImU32 color_of_cell(double value) {
-  constexpr ImU32 inks[] = {0xffffa85c, 0xff5cc1ff, 0xff8fcb6c, 0xff7d6ff0,
-                            0xfff08cb8, 0xffc5e03f, 0xffe8e1dd};
   const auto number = static_cast<std::size_t>(std::fmod(std::abs(value), 7e6));
-  return number == 0 ? theme::field : inks[(number - 1) % std::size(inks)];
+  return number == 0 ? theme::field : ink_of(number);
 }
 
 class GridPainter : public Popup {

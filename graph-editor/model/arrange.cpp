@@ -1,6 +1,7 @@
 #include "graph-editor/model/arrange.h"
 
 #include <cmath>
+#include <deque>
 #include <limits>
 #include <map>
 #include <unordered_set>
@@ -17,6 +18,7 @@ using Indices = std::vector<std::size_t>;
 
 constexpr std::size_t most_users_in_layers = 12;
 constexpr float cluster_gap = 72;
+constexpr int most_pushes = 1000;
 
 Spot to_spot(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
 
@@ -256,6 +258,33 @@ class Arranger {
     put(compose(std::move(rest)), {all.min.x, all.max.y + 2 * metrics::card_gap});
   }
 
+  /// A frame grows with what is in it, and pushes aside the cards that it would cover, and they the next
+  /// ones.
+  void make_room(const Level& level) {
+    const auto is_frame = [&](std::size_t card) { return scene_.boxes[card].kind == CardKind::Frame; };
+    if (std::ranges::none_of(level.members, is_frame)) return;
+    RectIndex taken;
+    for (const std::size_t card : level.members) taken.add(rect_of(card), card);
+    std::deque<std::size_t> pushers;
+    std::ranges::copy_if(level.members, std::back_inserter(pushers), is_frame);
+    for (int pushes = 0; !pushers.empty() && pushes < most_pushes; pushers.pop_front()) {
+      const Rect pusher = rect_of(pushers.front());
+      if (RectIndex::is_vast(pusher)) continue;
+      for (const RectIndex::Item& item : taken.within(pusher)) {
+        const Rect rect = rect_of(item.owner);
+        const bool lies_before = rect.min.x <= pusher.min.x && rect.min.y <= pusher.min.y;
+        if (!rect.overlaps(pusher) || lies_before) continue;
+        const Spot way = pusher.max + Spot{metrics::column_gap, metrics::card_gap} - rect.min;
+        Box& box = scene_.boxes[item.owner];
+        box.position = to_point(rect.min + (way.x < way.y ? Spot{way.x, 0} : Spot{0, way.y}));
+        box.placed = false;
+        taken.add(rect_of(item.owner), item.owner);
+        pushers.push_back(item.owner);
+        ++pushes;
+      }
+    }
+  }
+
   void place(std::size_t index, bool afresh) {
     const Level& level = levels_[index];
     const bool framed = index != canvas();
@@ -277,6 +306,7 @@ class Arranger {
     } else if (loose_bounds) {
       place_among(level, loose, least);
     }
+    if (!whole && !afresh) make_room(level);
     const Spot origin = framed ? scene_.boxes[index].rect.min : Spot{};
     for (const std::size_t card : level.members) {
       move_box(scene_, card, origin + rect_of(card).min - scene_.boxes[card].rect.min);

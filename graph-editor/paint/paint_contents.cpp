@@ -5,6 +5,7 @@
 
 #include "graph-editor/model/geometry.h"
 #include "graph-editor/paint/brush.h"
+#include "graph-editor/paint/inks.h"
 #include "graph-editor/ui/theme.h"
 
 namespace toco::editor {
@@ -128,8 +129,6 @@ void paint_curve(const Brush& brush, const Socket& socket, const Emphasis& empha
 
 /// A large grid is sampled.
 void paint_grid(const Brush& brush, const Socket& socket, const Emphasis& emphasis) {
-  constexpr ImU32 inks[] = {0xffffa85c, 0xff5cc1ff, 0xff8fcb6c, 0xff7d6ff0,
-                            0xfff08cb8, 0xffc5e03f, 0xffe8e1dd};
   const auto columns = static_cast<std::size_t>(socket.columns);
   const std::size_t rows = socket.numbers.size() / columns;
   const std::size_t step = std::max(columns, rows) / 48 + 1;
@@ -144,8 +143,7 @@ void paint_grid(const Brush& brush, const Socket& socket, const Emphasis& emphas
       const auto value = static_cast<std::size_t>(
           std::fmod(std::abs(value_of(socket.numbers[y * columns + x], emphasis)), 7e6));
       const Spot at = corner + Spot{static_cast<float>(x), static_cast<float>(y)} * side;
-      brush.block({at, at + Spot{filled, filled}},
-                  value == 0 ? theme::card : inks[(value - 1) % std::size(inks)]);
+      brush.block({at, at + Spot{filled, filled}}, value == 0 ? theme::card : ink_of(value));
     }
   }
 }

@@ -116,6 +116,16 @@ TEST(Layout, ANewCardGoesNearItsNeighbour) {
   }
 }
 
+TEST(Layout, AFrameThatGrowsPushesItsNeighboursAside) {
+  Sample sample("let ys = map([tick], x => { let far = x * 2 return far })\nlet n = len(ys)\nout n");
+  const Scene laid_out = sample.scene();
+  for (const Box& box : laid_out.boxes) sample.graph().placements[box.id].position = box.position;
+  sample.graph().placements[sample.id("far")].position->x += 150;
+  const Scene scene = sample.scene();
+  expect_no_overlaps(scene);
+  EXPECT_NE(scene.find(sample.id("ys"))->position, laid_out.find(sample.id("ys"))->position);
+}
+
 TEST(Layout, TidyPartsCardsThatLieOnEachOther) {
   Sample sample = Sample::of_file(TOCO_SOURCE_DIR "/tests/scene/constructs.toco");
   for (const Box& box : sample.scene().boxes) sample.graph().placements[box.id].position = Point{50, 60};
