@@ -7,7 +7,7 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 toco_library(toco_runtime . compute draw input overlay vulkan)
 target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB)
 
-toco_shaders(toco_runtime vulkan quad.vert quad.frag)
+toco_shaders(toco_runtime vulkan quad.vert quad.frag points.vert points.frag cover.vert)
 toco_shaders(toco_runtime compute loop_probe.comp)
 
 # The font is built in, so that a game needs no file beside it.

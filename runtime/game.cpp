@@ -62,7 +62,7 @@ void Game::follow_program() {
   if (program_ == machine_->program()) return;
   const OutputSlot* screen = machine_->find_output("screen");
   if (screen != nullptr) {
-    reader_ = ScreenPort(*screen->type);
+    reader_ = ScreenPort(*screen->type, machine_->info().shaders);
     if (screen_ == nullptr) picture_ = {};
   } else {
     picture_ = no_screen_notice();
@@ -81,9 +81,7 @@ void Game::want_screen(bool wanted) {
 bool Game::read_screen() {
   follow_program();
   if (screen_ == nullptr || !reader_) return true;
-  const Word* commands = machine_->read(*screen_);
-  if (commands == nullptr) return false;
-  reader_->read(as_array(*commands), picture_);
+  if (!toco::read_screen(*machine_, *screen_, *reader_, drawer_, picture_)) return false;
   ++picture_version_;
   return true;
 }

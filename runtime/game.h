@@ -6,9 +6,9 @@
 #include <optional>
 
 #include "runtime/draw/picture.h"
-#include "runtime/draw/screen_port.h"
 #include "runtime/input/input_ports.h"
 #include "runtime/input/input_queue.h"
+#include "runtime/screen.h"
 #include "vm/machine.h"
 
 namespace toco {
@@ -30,6 +30,9 @@ class Game {
 
   /// Where the host puts its events. Positions are in the pixels of `run`'s `target`.
   InputQueue& input() { return input_; }
+
+  /// From now on, arrays that this device has stay there, and pictures are for it and this thread alone.
+  void draw_on(const vulkan::Device* device) { drawer_ = device; }
 
   /// Runs one frame's ticks. Only the last computes `screen`, and only if `draw` is set. But once `screen`
   /// has been absent every tick computes it, since any of them may give the picture that stays.
@@ -57,6 +60,7 @@ class Game {
   std::shared_ptr<Program> program_;  ///< The one that `screen_` is of.
   const OutputSlot* screen_ = nullptr;
   std::optional<ScreenPort> reader_;
+  const vulkan::Device* drawer_ = nullptr;
   Picture picture_;
   std::uint64_t picture_version_ = 0;
   bool screen_was_absent_ = false;

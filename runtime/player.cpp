@@ -57,6 +57,7 @@ void play(Session& session, const PlayOptions& options) {
       ", or add --headless --ticks N to run with no window, and --screenshot FILE.png to see the picture");
   Graphics graphics(window);
   choose_gpu(session, {options.gpu.forced, options.gpu.warn, graphics.device()});
+  game.draw_on(graphics.device().get());
   Painter painter;
 
   // The first picture gives the window its proportions.
@@ -98,6 +99,7 @@ void play(Session& session, const PlayOptions& options) {
         graphics.presenter().present(painter.paint(game.picture(), size, controls.draw(size)));
     } catch (const DeviceFailure& failure) {
       if (Clock::now() < std::exchange(on_trial_until, Clock::now() + device_trial)) throw;
+      game.draw_on(nullptr);
       replace_device(session, graphics, failure, options.gpu);
     }
   }
@@ -112,19 +114,18 @@ void play(Session& session, const PlayOptions& options) {
 
 void save_screenshot(const Machine& machine, const std::filesystem::path& path) {
   const OutputSlot& screen = screen_for_screenshot(machine);
-  const ScreenPort port(*screen.type);
-  const Word* commands = machine.read(screen);
-  if (commands == nullptr) {
+  Picture picture;
+  if (!read_screen(machine, screen, ScreenPort(*screen.type, machine.info().shaders), device_of(machine),
+                   picture)) {
     throw Error(
         "there is nothing to take a screenshot of: `screen` was absent on the last tick; change --ticks");
   }
-  Picture picture;
-  port.read(as_array(*commands), picture);
-
-  const vulkan::Instance instance;
-  const vulkan::Device device(instance);
   Painter painter;
-  write_png(vulkan::draw_offscreen(device, painter.paint(picture, natural_size(picture.canvas))), path);
+  const DrawList& list = painter.paint(picture, natural_size(picture.canvas));
+  if (const vulkan::Device* own = device_of(machine))
+    return write_png(vulkan::draw_offscreen(*own, list), path);
+  const vulkan::Instance instance;
+  write_png(vulkan::draw_offscreen(vulkan::Device(instance), list), path);
 }
 
 }  // namespace toco

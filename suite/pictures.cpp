@@ -8,8 +8,8 @@
 #include <optional>
 
 #include "runtime/draw/painter.h"
-#include "runtime/draw/screen_port.h"
 #include "runtime/draw/viewport.h"
+#include "runtime/screen.h"
 #include "runtime/vulkan/offscreen.h"
 #include "suite/failure.h"
 #include "suite/files.h"
@@ -98,12 +98,12 @@ Camera::~Camera() = default;
 Bitmap Camera::shoot(const Machine& machine) {
   const OutputSlot* screen = machine.find_output("screen");
   if (screen == nullptr) throw Error("there is no picture to compare: the program has no `out screen`");
-  const ScreenPort port(*screen->type);
-  const Word* commands = machine.read(*screen);
-  if (commands == nullptr)
-    throw Error("there is no picture to compare: `screen` is absent on the test's last tick");
   Picture picture;
-  port.read(as_array(*commands), picture);
+  if (!read_screen(machine, *screen, ScreenPort(*screen->type, machine.info().shaders), device_of(machine),
+                   picture))
+    throw Error("there is no picture to compare: `screen` is absent on the test's last tick");
+  if (const vulkan::Device* own = device_of(machine))
+    return vulkan::draw_offscreen(*own, Painter().paint(picture, natural_size(picture.canvas)));
   if (devices_ == nullptr) devices_ = std::make_unique<Devices>();
   return vulkan::draw_offscreen(devices_->device,
                                 devices_->painter.paint(picture, natural_size(picture.canvas)));

@@ -14,6 +14,7 @@
 namespace toco {
 
 class Gpu;
+class Shader;
 class Workers;
 struct DeviceKernels;
 
@@ -71,6 +72,8 @@ struct ProgramInfo {
 
   /// What can run on a device. If it is null the code knows nothing of devices, and meets no array on one.
   std::shared_ptr<const DeviceKernels> kernels;
+  /// What the handles that `shader(f)` gives refer to; see shader.h.
+  std::vector<std::shared_ptr<const Shader>> shaders;
 };
 
 /// Whether the host wants the running code to give up.

@@ -25,7 +25,7 @@ enum class DiagCode : std::uint8_t {
   Syntax, Encoding, Limit, MissingModule, ImportCycle,
   DuplicateName, UnknownName, UnknownType, UnknownField, Misplaced, Hole, NextWithoutState, DuplicateNext,
   BlockResult, Cycle, Recursion, Arguments, NotAFunction, NotAValue, TypeMismatch, LiteralRange,
-  InexactQuotient, CanBeAbsent, PresenceVaries, StateInLoop, NotConstant, LocalLeak,
+  InexactQuotient, CanBeAbsent, PresenceVaries, StateInLoop, NotConstant, LocalLeak, NotForGpu,
   UngatedEvent, MixedPresence, MissingCases, ShiftCount, Unused, UntypedEmpty,
 };
 // clang-format on

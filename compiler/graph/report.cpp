@@ -130,6 +130,7 @@ std::string_view name_of(DiagCode code) {
     case DiagCode::CanBeAbsent: return "can-be-absent";
     case DiagCode::PresenceVaries: return "presence-varies";
     case DiagCode::StateInLoop: return "state-in-loop";
+    case DiagCode::NotForGpu: return "not-for-gpu";
     case DiagCode::NotConstant: return "not-constant";
     case DiagCode::LocalLeak: return "local-leak";
     case DiagCode::UngatedEvent: return "ungated-event";

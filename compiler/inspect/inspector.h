@@ -1,6 +1,7 @@
 // Any wire, in any call, for any item, on any tick: recomputed from that tick's states and inputs.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -21,6 +22,8 @@ enum class LevelId : std::uint64_t {};
 struct Focus {
   std::map<NodeRef, CallId> calls;  ///< By `Function` or `Lambda`.
   std::map<LevelId, std::int64_t> items;
+  /// The width and height at which a `shader` is taken to be drawn; 1280 by 720 if it does not say.
+  std::map<LevelId, std::array<std::int32_t, 2>> sizes;
   friend bool operator==(const Focus&, const Focus&) = default;
 };
 
@@ -30,7 +33,13 @@ struct CallChoice {
   std::vector<NodeRef> path;  ///< The user's calls that lead there, outermost first.
 };
 
-/// An array operation or loop that runs a function many times.
+/// A pixel of a rectangle that a shader is drawn over.
+struct Pixel {
+  std::array<std::int32_t, 2> at{};  ///< From its top left corner.
+  std::array<std::int32_t, 2> size{};
+};
+
+/// An array operation, loop or `shader` that runs a function many times. A shader's items are its pixels.
 struct Level {
   LevelId id{};
   NodeRef operation;       ///< The user's call.
@@ -137,7 +146,9 @@ class Moment {
   /// tick.
   std::vector<Site> stray_reads();
   /// The call that made this item of `screen` on this tick. None if the item was kept in a state.
-  std::optional<Site> drawn_by(std::size_t command);
+  /// Given a pixel of an item that draws a shader, it is the call of `shader`, with its function at that
+  /// pixel.
+  std::optional<Site> drawn_by(std::size_t command, const std::optional<Pixel>& pixel = {});
 
   /// Ends the running or next question. Safe from any thread. Taking another tick forgets it.
   void cancel() noexcept;

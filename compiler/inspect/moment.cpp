@@ -2,8 +2,46 @@
 #include <algorithm>
 
 #include "compiler/inspect/run.h"
+#include "vm/shader.h"
 
 namespace toco {
+namespace {
+
+/// The first array of the handle that a command draws, or null.
+const Array* shader_words(const Type& command, const Array& commands, std::size_t index) {
+  const Type* type = &command;
+  std::size_t leaf = 0;
+  for (const std::string_view name : {"shape", "shader", "handle"}) {
+    const Field* field = type->find(name);
+    if (field == nullptr || field->type == nullptr) return nullptr;
+    leaf += field->first_leaf;
+    type = field->type;
+  }
+  if (type->name != Shader::type_name || type->leaves != std::vector{Scalar::I32, Scalar::Ref})
+    return nullptr;
+  const Array* arrays = as_array(commands.get(leaf + 1, index));
+  return length_of(arrays) > 0 && arrays->layout->has_refs ? as_array(arrays->get(0, 0)) : nullptr;
+}
+
+/// None if the handle is not tagged, as when it was kept in a state.
+std::optional<Site> site_of_pixel(const Inspector::Parts& tagged, const Array* words, const Pixel& pixel) {
+  if (length_of(words) < 2) return std::nullopt;
+  const auto body = static_cast<ir::BodyId>(words->get(0, 0));
+  const auto call = std::ranges::find(tagged.trace.calls, body, &specialize::Trace::Call::body);
+  if (call == tagged.trace.calls.end() || !specialize::is_for_pixels(tagged.trace.function[body]))
+    return std::nullopt;
+  Site site = tagged.site_of(call->origin);
+  site.focus.calls[call->function] = tagged.call_ids[call - tagged.trace.calls.begin()];
+  const LevelId level = tagged.kernels.at(body).level;
+  site.focus.items[level] = std::int64_t{pixel.at[1]} * pixel.size[0] + pixel.at[0];
+  site.focus.sizes[level] = pixel.size;
+  if (const auto outer = tagged.kernels.find(tagged.trace.function[body].parent);
+      outer != tagged.kernels.end())
+    site.focus.items[outer->second.level] = static_cast<std::int64_t>(words->get(0, 1));
+  return site;
+}
+
+}  // namespace
 
 void Moment::Run::begin() {
   if (frame.heap == nullptr) throw std::logic_error("inspect: the moment has no tick");
@@ -24,6 +62,10 @@ bool Moment::Run::enter(std::size_t call, const Focus& focus) {
     const Inspector::Parts::Kernel& kernel = parts_.kernels.at(body);
     const auto chosen = focus.items.find(kernel.level);
     const std::int64_t wanted = chosen == focus.items.end() ? 0 : chosen->second;
+    if (specialize::is_for_pixels(parts_.trace.function[body])) {
+      if (!enter_pixel(body, focus, wanted)) return false;
+      continue;
+    }
     const bool counted = depth < entered_.size() && entered_[depth].body == body;
     if (!counted || entered_[depth].wanted != wanted || entered_[depth].epoch != evaluation_.epoch(body)) {
       const std::optional<std::int64_t> known = counted ? std::optional(entered_[depth].count) : std::nullopt;
@@ -35,6 +77,27 @@ bool Moment::Run::enter(std::size_t call, const Focus& focus) {
     if (entered_[depth].count == 0) return false;
   }
   return true;
+}
+
+bool Moment::Run::enter_pixel(ir::BodyId body, const Focus& focus, std::int64_t wanted) {
+  using specialize::pixel_bound;
+  const auto given = focus.sizes.find(parts_.kernels.at(body).level);
+  std::array<std::int32_t, 2> size = given != focus.sizes.end() ? given->second : std::array{1280, 720};
+  for (std::int32_t& side : size) side = std::clamp(side, 0, pixel_bound - 1);
+  const std::int64_t count = std::int64_t{size[0]} * size[1];
+  const auto depth = static_cast<std::size_t>(parts_.trace.function[body].depth - 1);
+  if (depth < entered_.size() &&
+      entered_[depth] == Entered{body, wanted, evaluation_.epoch(body), count, size})
+    return count > 0;
+  entered_.resize(depth);
+  if (count > 0) {
+    const std::int64_t item = std::clamp<std::int64_t>(wanted, 0, count - 1);
+    const std::int64_t sizes = std::int64_t{size[1]} * pixel_bound + size[0];
+    evaluation_.enter_run(ir::no_node, body,
+                          (sizes * pixel_bound + item / size[0]) * pixel_bound + item % size[0]);
+  }
+  entered_.push_back({body, wanted, evaluation_.epoch(body), count, size});
+  return count > 0;
 }
 
 Reading Moment::Run::read(NodeRef node, const Focus& focus) {
@@ -72,7 +135,7 @@ std::vector<Level> Moment::Run::levels(NodeRef function, const Focus& focus) {
   return levels;
 }
 
-std::optional<Site> Moment::Run::drawn_by(std::size_t command) {
+std::optional<Site> Moment::Run::drawn_by(std::size_t command, const std::optional<Pixel>& pixel) {
   using specialize::Tag;
   begin();
   const std::shared_ptr<const Inspector> tagging = parts_.tagging();
@@ -96,6 +159,11 @@ std::optional<Site> Moment::Run::drawn_by(std::size_t command) {
     return std::nullopt;
   const Array* commands = as_array(picture.leaves[0]);
   if (command >= static_cast<std::size_t>(length_of(commands))) return std::nullopt;
+  if (pixel) {
+    if (std::optional<Site> site =
+            site_of_pixel(tagged, shader_words(*picture.type->item, *commands, command), *pixel))
+      return site;
+  }
   const auto leaf = [&](std::string_view name) {
     const Field* field = picture.type->item->find(name);
     return field != nullptr ? commands->get(field->first_leaf, command) : 0;
@@ -132,6 +200,8 @@ std::vector<ClosedGate> Moment::why_absent(NodeRef node, const Focus& focus, std
 }
 std::optional<FreshNan> Moment::fresh_nan() { return run_->fresh_nan(); }
 std::vector<Site> Moment::stray_reads() { return run_->stray_reads(); }
-std::optional<Site> Moment::drawn_by(std::size_t command) { return run_->drawn_by(command); }
+std::optional<Site> Moment::drawn_by(std::size_t command, const std::optional<Pixel>& pixel) {
+  return run_->drawn_by(command, pixel);
+}
 
 }  // namespace toco

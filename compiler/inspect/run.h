@@ -21,7 +21,7 @@ class Moment::Run {
   // moment.cpp
   Reading read(NodeRef node, const Focus& focus);
   std::vector<Level> levels(NodeRef function, const Focus& focus);
-  std::optional<Site> drawn_by(std::size_t command);
+  std::optional<Site> drawn_by(std::size_t command, const std::optional<Pixel>& pixel);
 
   // absence.cpp
   std::vector<ClosedGate> why_absent(NodeRef node, const Focus& focus, std::string_view out);
@@ -47,6 +47,8 @@ class Moment::Run {
     std::int64_t wanted = 0;
     std::uint64_t epoch = 0;
     std::int64_t count = 0;
+    std::array<std::int32_t, 2> size{};  ///< Of a shader.
+    friend bool operator==(const Entered&, const Entered&) = default;
   };
   struct Owner {
     std::shared_ptr<const Inspector> inspector;
@@ -61,6 +63,7 @@ class Moment::Run {
   void begin();
   /// Enters the bodies around a call, at the focus's items. False if one of them has none.
   bool enter(std::size_t call, const Focus& focus);
+  bool enter_pixel(ir::BodyId body, const Focus& focus, std::int64_t wanted);
   Reading read_in(NodeRef node, std::size_t call);
   /// Runs `work` with every value computed anew, and shown to `observer`.
   void observe(std::function<Word(ir::NodeId, Word)> observer, const std::function<void()>& work);

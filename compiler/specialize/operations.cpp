@@ -75,6 +75,7 @@ Signal Specializer::operate(Op op, const Signals& operands, const Context& conte
     case Op::Reduce: return reduce(operands, context);
     case Op::Scatter: return scatter(operands, context);
     case Op::Each: return each(operands, context);
+    case Op::Shader: return shader(operands[0], context);
     case Op::Afresh: return afresh(operands, context);
     case Op::PerFloat: return per_float(operands, context);
   }

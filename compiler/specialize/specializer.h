@@ -110,6 +110,7 @@ struct Capture {
 /// What specializing finds, from which `assemble` makes the functions.
 struct Findings {
   std::deque<StateRecord> states;
+  std::deque<StateRecord> local_inputs;  ///< With only a name, an origin and `current`.
   std::vector<OutputRecord> outputs;
   std::vector<ir::Nodes> input_defaults;  ///< By input; empty for zero.
   std::vector<Capture> captures;
@@ -286,6 +287,11 @@ class Specializer {
   Signal each(const Signals& operands, const Context& context);
   std::size_t add_keyed_state(StateRecord& state, Each& each);
 
+  // shaders.cpp
+  const Type* shader_type();
+  ir::Nodes pixel_color(const Signal& result);
+  Signal shader(const Signal& function, const Context& context);
+
   // tests.cpp
   void start_test();
   void define_test(Env& env, const Node& node);
@@ -305,6 +311,8 @@ class Specializer {
   /// A gate at the builder's origin, behind those `before` it. Null unless values are traced.
   const Gates* note_gate(ir::NodeId open, const Presence& before = {});
   void note_read(ir::OriginId read, ir::NodeId array, const ir::Nodes& position, const ir::Nodes& item);
+  /// The item that a body is at; a grid's count row by row.
+  ir::NodeId item_of(ir::BodyId body);
   const Value* tagged(const Value* result, const Env& function);
   void call_uncalled();
   Arguments sample_arguments(Env& env, const Node& function);
@@ -321,6 +329,7 @@ class Specializer {
   TypeTable& types_;
   Values values_;
   Findings findings_;
+  const Type* shader_type_ = nullptr;
   TestPlan* test_ = nullptr;
   std::set<Env*> test_blocks_;
   Trace* trace_ = nullptr;

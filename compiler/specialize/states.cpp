@@ -63,7 +63,10 @@ Signal Specializer::define_input(Env& env, const Node& node) {
                           ? gate(b_, b_.add({.op = ir::Op::Read, .type = Scalar::Bool, .imm = slot.offset}))
                           : always(b_);
   if (slot.event) presence.gates = note_gate(presence.node);
-  return {values_.typed(type, read_slot(b_, slot, ir::Op::Read)), presence};
+  const ir::Nodes leaves = read_slot(b_, slot, ir::Op::Read);
+  if (project_[env.module].key == "std.window")
+    findings_.local_inputs.push_back({.slot = {{slot.name}}, .origin = b_.origin, .current = leaves});
+  return {values_.typed(type, leaves), presence};
 }
 
 void Specializer::define_output(Env& env, const Node& node, const Signal& signal) {

@@ -32,6 +32,11 @@ struct Tag {
   static constexpr float marked = -0x1.234568p100F;
 };
 
+/// The function of a `shader` has a body that no kernel runs. Its indices are a pixel's x and y, and the
+/// width and height, and each has this bound.
+constexpr std::int32_t pixel_bound = 1 << 15;
+inline bool is_for_pixels(const ir::Body& body) { return body.bounds.size() == 4; }
+
 struct Trace {
   // What is asked.
   bool types = false;   ///< Fill `survey`.
@@ -39,7 +44,7 @@ struct Trace {
   std::optional<std::size_t> budget;
   std::vector<NodeRef> tweaked;  ///< See `compile_tweakable`.
   /// The `TypeAlias` of a record. Its module's functions are to put a `Tag` in each one that they give, in
-  /// place of three of its fields.
+  /// place of three of its fields. Each shader's id is then its body, and the item of the kernel around it.
   std::optional<NodeRef> tagged;
 
   // What is found.

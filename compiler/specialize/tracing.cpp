@@ -77,6 +77,14 @@ void Specializer::note_read(ir::OriginId read, ir::NodeId array, const ir::Nodes
   for (const ir::NodeId leaf : item) trace_->reads.push_back({read, leaf, inside});
 }
 
+ir::NodeId Specializer::item_of(ir::BodyId body) {
+  const ir::Body& kernel = b_.function()[body];
+  ir::NodeId item = b_.i32(0);
+  for (std::size_t axis = kernel.bounds.size(); axis-- > 0;)
+    item = b_.op(ir::Op::Add, {b_.op(ir::Op::Multiply, {item, kernel.bounds[axis]}), kernel.params[axis]});
+  return item;
+}
+
 const Value* Specializer::tagged(const Value* result, const Env& function) {
   if (trace_ == nullptr || !trace_->tagged || trace_->tagged->module != function.module) return result;
   const Type* type = result->shape->type;
@@ -85,17 +93,13 @@ const Value* Specializer::tagged(const Value* result, const Env& function) {
     return named.second == type && NodeRef{module, project_[module].graph[alias].id} == trace_->tagged;
   };
   if (std::ranges::none_of(named_types_, is_tagged)) return result;
-  const ir::Body& body = b_.function()[function.context->body];
-  ir::NodeId item = b_.i32(0);
-  for (std::size_t axis = body.bounds.size(); axis-- > 0;)
-    item = b_.op(ir::Op::Add, {b_.op(ir::Op::Multiply, {item, body.bounds[axis]}), body.params[axis]});
   ir::Nodes leaves = values_.leaves(result);
   const auto put = [&](std::string_view name, ir::NodeId leaf) {
     if (const Field* field = type->find(name); field != nullptr && field->type->is_number())
       leaves[field->first_leaf] = b_.convert(leaf, field->type->scalar());
   };
   put(Tag::origin, b_.constant(Scalar::U32, ir::index_of(function.context->call)));
-  put(Tag::item, item);
+  put(Tag::item, item_of(function.context->body));
   put(Tag::mark, b_.constant(Scalar::F32, to_word(Tag::marked)));
   return values_.typed(type, leaves);
 }

@@ -5,6 +5,7 @@
 
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/specializer.h"
+#include "vm/shader.h"
 
 namespace toco::specialize {
 namespace {
@@ -108,6 +109,7 @@ const Type* Specializer::type_of(Env& env, const graph::Wire& wire) {
   const auto& defined = names_[ir::index_of(home)].types;
   if (const auto found = defined.find(node.name); found != defined.end())
     return named_type(home, found->second);
+  if (node.name == Shader::type_name) return shader_type();
   const int kind = builtin_type(node.name).value_or(0);
   return kind == static_cast<int>(TypeKind::Text) ? types_.text() : types_.scalar(static_cast<Scalar>(kind));
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/source.h"
 #include "compiler/spirv/launchable.h"
+#include "compiler/spirv/pixel_shader.h"
 #include "compiler/spirv/tools.h"
 
 namespace toco::spirv {
@@ -82,9 +83,9 @@ std::string print_placement(const std::vector<KernelPlacement>& kernels) {
   return text.empty() ? "no kernels: the program has no array operations or loops\n" : text;
 }
 
-std::string print_shader(const Shader& shader, Stage stage) {
-  if (stage == Stage::Glsl) return shader.glsl;
-  const std::vector<std::uint32_t> code = compile_glsl(shader.glsl, ShaderStage::Compute);
+std::string print_shader(const std::string& glsl, ShaderStage kind, Stage stage) {
+  if (stage == Stage::Glsl) return glsl;
+  const std::vector<std::uint32_t> code = compile_glsl(glsl, kind);
   if (stage == Stage::Spirv) return disassemble(code);
   return translate(code, stage == Stage::Msl ? Language::Msl : Language::Hlsl);
 }
@@ -125,8 +126,13 @@ std::string print_shaders(const Project& project, const ir::Module& module, Stag
     std::ranges::replace_if(source.place, [](char c) { return c == '\n' || c == '\r'; }, ' ');
     for (const Shader& shader : launch->shaders) {
       text += fmt::format("{}{} {}: `{}`, pass \"{}\"\n{}", text.empty() ? "" : "\n", comment, source.place,
-                          source.name, shader.name, print_shader(shader, stage));
+                          source.name, shader.name, print_shader(shader.glsl, ShaderStage::Compute, stage));
     }
+  }
+  for (const auto& shader : module.info.shaders) {
+    text += fmt::format(
+        "{}{} the function of a `shader`\n{}", text.empty() ? "" : "\n", comment,
+        print_shader(dynamic_cast<const PixelShader&>(*shader).glsl(), ShaderStage::Fragment, stage));
   }
   return text.empty() ? fmt::format("{} no kernel of this program can run on a GPU\n", comment) : text;
 }

@@ -121,6 +121,7 @@ Entry describe(Op op) {
     case Op::Text: return make({"Any value as it prints.", "convert string", Fit::Text, {any_zero}});
     case Op::Bytes: return make({"The UTF-8 of a text.", "", Fit::Array, {{Fit::Text, "\"\""}}});
     case Op::FromBytes: return make({"The text that has this UTF-8.", "", Fit::Text, {array}});
+    case Op::Shader: return make({"A function from a pixel to its colour, which the GPU runs when it is drawn.", "fragment gpu", Fit::Any, {}, "(pixel, size) => {r: pixel.x / size.x, g: pixel.y / size.y, b: 0.5}"});
     case Op::PerFloat: return make({"Applies one function to f32s and another to f64s."});
     case Op::Afresh: return make({"Starts a function's states again while a condition is true."});
   }

@@ -84,7 +84,7 @@ ListRenderer::ListRenderer(const vulkan::Device& device, VkFormat format, const 
     : device_(&device),
       whole_pass_(vulkan::clearing_pass(device, format, presentable)),
       part_pass_(vulkan::clearing_pass(device, format, presentable, presentable)),
-      layout_(vulkan::pipeline_layout(device, textures.fonts().descriptor)),
+      layout_(vulkan::pipeline_layout(device, textures.fonts().descriptor.layout())),
       pipeline_(vulkan::blended_pipeline(device, layout_.get(), whole_pass_.get(),
                                          {.vertex_code = vertex_code,
                                           .fragment_code = fragment_code,

@@ -84,6 +84,11 @@ VulkanGpu::VulkanGpu(const vulkan::Device& device)
   counts_ = {};
 }
 
+VulkanGpu::~VulkanGpu() {
+  loans_.merge(freed_loans_);
+  for (const auto& [buffer, lease] : loans_) lease->gpu = nullptr;
+}
+
 GpuCounts VulkanGpu::counts() const {
   GpuCounts counts = counts_;
   counts.bytes_reserved = memory_.reserved();
@@ -99,6 +104,17 @@ Gpu::Buffer VulkanGpu::allocate(std::size_t bytes) {
   } catch (const Error& error) {
     throw DeviceLost(lost_.emplace(error.what()));
   }
+}
+
+void VulkanGpu::free(Buffer buffer) noexcept {
+  auto loan = loans_.extract(buffer);
+  if (loan.empty() || loan.mapped().use_count() == 1) return memory_.free(buffer);
+  freed_loans_.insert(std::move(loan));
+}
+
+std::shared_ptr<const Lease> VulkanGpu::lend(Buffer buffer) {
+  if (!loans_.contains(buffer)) loans_.emplace(buffer, std::make_shared<Lease>(Lease{this, buffer}));
+  return loans_.at(buffer);
 }
 
 void VulkanGpu::upload(Buffer to, std::size_t offset, std::span<const std::byte> bytes) {
@@ -175,6 +191,10 @@ void VulkanGpu::dispatch(Kernel kernel, std::span<const std::byte> uniforms,
 }
 
 void VulkanGpu::submit() {
+  std::erase_if(freed_loans_, [&](const auto& loan) {
+    if (loan.second.use_count() == 1) memory_.free(loan.first);
+    return loan.second.use_count() == 1;
+  });
   guarded([&] { send(); });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "runtime/compute/batch.h"
 #include "runtime/compute/device_memory.h"
 #include "runtime/compute/hazards.h"
+#include "runtime/compute/lease.h"
 #include "runtime/compute/pipelines.h"
 #include "runtime/vulkan/device.h"
 #include "vm/gpu.h"
@@ -23,11 +25,12 @@ class VulkanGpu final : public Gpu {
   /// `device` must outlive it. It runs a small kernel, to learn whether the driver caps loops.
   /// @throws Error if the device cannot do that.
   explicit VulkanGpu(const vulkan::Device& device);
+  ~VulkanGpu() override;
 
   [[nodiscard]] const GpuFeatures& features() const override { return features_; }
   [[nodiscard]] GpuCounts counts() const override;
   Buffer allocate(std::size_t bytes) override;
-  void free(Buffer buffer) noexcept override { memory_.free(buffer); }
+  void free(Buffer buffer) noexcept override;
   void upload(Buffer to, std::size_t offset, std::span<const std::byte> bytes) override;
   void download(Buffer from, std::size_t offset, std::span<std::byte> bytes) override;
   void copy(Buffer from, std::size_t from_offset, Buffer to, std::size_t to_offset,
@@ -45,6 +48,8 @@ class VulkanGpu final : public Gpu {
   /// far, and later work waits for them. They need no barrier of their own, and must not write. The place is
   /// good until the buffer is freed, and holds these items until a kernel updates them.
   Range share(Buffer buffer);
+  /// While the lease is held, freeing the buffer is put off. It is for the same thread as all else.
+  std::shared_ptr<const Lease> lend(Buffer buffer);
 
  private:
   template <class Work>
@@ -68,6 +73,8 @@ class VulkanGpu final : public Gpu {
   Buffer nothing_;
   std::vector<Range> ranges_;  ///< Of the dispatch at hand, as are the next.
   std::vector<Access> accesses_;
+  std::map<Buffer, std::shared_ptr<Lease>> loans_;
+  std::map<Buffer, std::shared_ptr<Lease>> freed_loans_;
   std::optional<std::string> lost_;  ///< Why, if it is.
   bool is_drawn_from_ = false;
   VkCommandBuffer recording_ = VK_NULL_HANDLE;  ///< Null if nothing is waiting.

@@ -9,8 +9,8 @@
 
 namespace toco {
 
-/// A rotated rectangle with round corners, in pixels. Every shape, glyph and image is one of these, so a
-/// whole picture is one instanced draw call. `quad.vert` reads it field by field.
+/// A rotated rectangle with round corners, in pixels. Every shape, glyph and image is one of these, so most
+/// pictures are one instanced draw call. `quad.vert` reads it field by field.
 struct Quad {
   /// The same numbers as in `quad.frag`.
   enum class Fill : std::uint8_t { Solid, Glyph, Image };
@@ -28,6 +28,26 @@ struct Quad {
   Fill fill = Fill::Solid;
 };
 
+/// The uniform block of `points.vert`.
+struct PointsHeader {
+  std::array<float, 2> origin{};  ///< Of the canvas, in pixels.
+  float scale = 1;
+  Rgba tint = 0;
+  std::uint32_t spacing = 0;
+  std::uint32_t glow = 0;
+};
+
+/// A quad that takes a draw call of its own, since it reads other buffers or runs other shaders.
+struct OwnDraw {
+  enum class Kind : std::uint8_t { Image, Points, Shader };
+
+  Kind kind = Kind::Image;
+  std::size_t quad = 0;  ///< For points it means nothing, and for a shader it is whole pixels of the canvas.
+  Block uniforms;
+  std::vector<Block> arrays;
+  std::shared_ptr<const Shader> shader;
+};
+
 /// A picture laid out for a target of one size: all that the renderer needs.
 struct DrawList {
   PixelSize size;
@@ -37,7 +57,9 @@ struct DrawList {
   std::vector<Quad> quads;        ///< From back to front.
   std::size_t overlay_quads = 0;  ///< How many of the last quads may lie anywhere on the target.
   /// The texels of images (one `Rgba` to a word) and of glyphs (four coverages to a word), row by row.
+  /// Blocks that are on no device are here too.
   std::vector<std::uint32_t> words;
+  std::vector<OwnDraw> own_draws;  ///< In the order of their quads.
 };
 
 }  // namespace toco

@@ -2,7 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <optional>
+
+#include "vm/error.h"
+#include "vm/shader.h"
 
 namespace toco {
 namespace {
@@ -92,6 +96,7 @@ const DrawList& Painter::paint(const Picture& picture, PixelSize size, const Pic
   list_.clip_origin = viewport.origin;
   list_.clip_size = viewport.size;
   list_.quads.clear();
+  list_.own_draws.clear();
   list_.words = picture.pixels;
   typesetter_.start_list();
   add(picture, viewport);
@@ -110,13 +115,67 @@ void Painter::add(const Picture& picture, const Viewport& viewport) {
     switch (command.shape) {
       case Picture::Shape::Rect: quad = rect_quad(command, size); break;
       case Picture::Shape::Line: quad = line_quad(command, size); break;
-      case Picture::Shape::Image: quad = image_quad(command, picture.images[command.index], size); break;
+      case Picture::Shape::Image: add_image(command, picture.images[command.index]); break;
+      case Picture::Shape::Points: add_points(picture.points[command.index], command.color, viewport); break;
+      case Picture::Shape::Shader: add_shading(command, picture.shadings[command.index]); break;
       case Picture::Shape::Text:
         typesetter_.add(picture.texts[command.index], command.at, command.size.y, command.color, list_);
         break;
     }
     if (quad) list_.quads.push_back(*quad);
   }
+}
+
+void Painter::add_image(const Picture::Command& command, const Picture::Image& image) {
+  const std::optional<Quad> quad = image_quad(command, image, list_.size);
+  if (!quad) return;
+  if (image.lease) list_.own_draws.push_back({OwnDraw::Kind::Image, list_.quads.size(), {}, {{image.lease}}});
+  list_.quads.push_back(*quad);
+}
+
+Block Painter::add_uniforms(std::size_t bytes) {
+  const Block block{.first = align_block(list_.words.size()),
+                    .words = align_block(bytes / sizeof(std::uint32_t))};
+  if (block.first + block.words > max_texel_words)
+    throw Error("the images, points and shaders in `screen` hold over 128 MiB together; draw fewer");
+  list_.words.resize(block.first + block.words);
+  return block;
+}
+
+void Painter::add_points(const Picture::Points& points, Rgba tint, const Viewport& viewport) {
+  const PointsHeader header{floats(viewport.origin), static_cast<float>(viewport.scale), tint,
+                            static_cast<std::uint32_t>(points.block.spacing), points.glow ? 1U : 0U};
+  const Block uniforms = add_uniforms(sizeof header);
+  std::memcpy(&list_.words[uniforms.first], &header, sizeof header);
+  list_.own_draws.push_back({OwnDraw::Kind::Points, list_.quads.size(), uniforms, {points.block}});
+  list_.quads.emplace_back();
+}
+
+void Painter::add_shading(const Picture::Command& command, const Picture::Shading& shading) {
+  const auto [origin, size] = whole_pixels(command.at, command.size);
+  const Vec2 low{std::max(origin.x, list_.clip_origin.x), std::max(origin.y, list_.clip_origin.y)};
+  const Vec2 high{std::min(origin.x + size.width, list_.clip_origin.x + list_.clip_size.width),
+                  std::min(origin.y + size.height, list_.clip_origin.y + list_.clip_size.height)};
+  if (low.x >= high.x || low.y >= high.y) return;
+
+  const Shader::Signature& signature = shading.shader->signature();
+  const Block uniforms = add_uniforms(kernels::value_offset(signature.arrays, signature.values));
+  const auto at = [&](std::size_t offset) {
+    return &list_.words[uniforms.first] + offset / sizeof(std::uint32_t);
+  };
+  const Shader::Header header{
+      .origin = {static_cast<std::int32_t>(origin.x), static_cast<std::int32_t>(origin.y)},
+      .size = {size.width, size.height},
+      .tint = command.color,
+      .id = signature.id};
+  std::memcpy(at(0), &header, sizeof header);
+  for (std::size_t k = 0; k < signature.arrays; ++k)
+    *at(kernels::shape_offset(k) + offsetof(kernels::Shape, length)) =
+        static_cast<std::uint32_t>(shading.arrays[k].length);
+  std::ranges::copy(shading.values, at(kernels::value_offset(signature.arrays, 0)));
+  list_.own_draws.push_back(
+      {OwnDraw::Kind::Shader, list_.quads.size(), uniforms, shading.arrays, shading.shader});
+  list_.quads.push_back({.center = floats((low + high) * 0.5), .half_size = floats((high - low) * 0.5)});
 }
 
 }  // namespace toco

@@ -17,6 +17,10 @@ class Painter {
 
  private:
   void add(const Picture& picture, const Viewport& viewport);
+  void add_image(const Picture::Command& command, const Picture::Image& image);
+  void add_points(const Picture::Points& points, Rgba tint, const Viewport& viewport);
+  void add_shading(const Picture::Command& command, const Picture::Shading& shading);
+  Block add_uniforms(std::size_t bytes);
 
   Typesetter typesetter_;
   DrawList list_;

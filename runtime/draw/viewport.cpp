@@ -23,6 +23,15 @@ Viewport::Viewport(Vec2 canvas, PixelSize target)
       origin{std::floor((target.width - size.width) / 2.0), std::floor((target.height - size.height) / 2.0)} {
 }
 
+PixelRect whole_pixels(Vec2 at, Vec2 size) {
+  const auto snap = [](double edge) { return std::floor(std::clamp(edge, -0x1p28, 0x1p28) + 0.5); };
+  const auto span = [&](double from, double length) {
+    return static_cast<int>(std::abs(snap(from + length) - snap(from)));
+  };
+  return {{snap(std::min(at.x, at.x + size.x)), snap(std::min(at.y, at.y + size.y))},
+          {span(at.x, size.x), span(at.y, size.y)}};
+}
+
 PixelSize natural_size(Vec2 canvas) {
   const double multiple = std::max(1.0, std::floor(scale_to_fit(canvas, {1280, 720})));
   return rounded(canvas * std::min(multiple, scale_to_fit(canvas, {4096, 4096})));

@@ -17,6 +17,14 @@ struct Viewport {
   Vec2 origin;     ///< The canvas's top left corner, in whole pixels.
 };
 
+struct PixelRect {
+  Vec2 origin;
+  PixelSize size;
+};
+
+/// The pixels that a shader is drawn over, for a rectangle that is given in pixels.
+PixelRect whole_pixels(Vec2 at, Vec2 size);
+
 /// The size of a canvas's screenshot, and of its window at first: the largest whole multiple that fits in
 /// 1280 by 720, and at least the canvas itself. A canvas over 4096 units is scaled down to that.
 PixelSize natural_size(Vec2 canvas);

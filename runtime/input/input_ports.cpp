@@ -20,11 +20,13 @@ bool holds_keys(const Type& type) {
 
 bool holds_vectors(const Type& type) { return to_string(type) == "[{x: f32, y: f32}]"; }
 
+bool holds_size(const Type& type) { return to_string(type) == "{x: i32, y: i32}"; }
+
 const InputSlot* find_port(const Machine& machine, std::string_view name, bool (*fits)(const Type&)) {
   const InputSlot* port = machine.find_input(name);
   if (port == nullptr || fits(*port->type)) return port;
-  fmt::print(stderr, "warning: the input `{}` is {}, unlike that of std.input, so no device feeds it\n", name,
-             to_string(*port->type));
+  fmt::print(stderr, "warning: the input `{}` is {}, unlike that of std.{}, so no device feeds it\n", name,
+             to_string(*port->type), name.substr(0, name.find('.')));
   return nullptr;
 }
 
@@ -51,6 +53,7 @@ void InputPorts::find_ports() {
   keys_ = find_port(*machine_, "input.keys", holds_keys);
   pointers_ = find_port(*machine_, "input.pointers", holds_vectors);
   wheels_ = find_port(*machine_, "input.wheels", holds_vectors);
+  pixels_ = find_port(*machine_, "window.pixels", holds_size);
   cases_.clear();
   if (keys_ == nullptr) held_.emplace();
   if (pointers_ == nullptr) pointer_.reset();
@@ -73,6 +76,8 @@ void InputPorts::feed(const Controls& controls, const Viewport& viewport) {
     pointer_ = pointer;
   }
   if (wheels_ != nullptr && controls.wheel != Vec2{}) set_vector(*wheels_, controls.wheel);
+  if (pixels_ != nullptr)
+    machine_->set_input(*pixels_, std::array{to_word(viewport.size.width), to_word(viewport.size.height)});
 }
 
 void InputPorts::set_keys(const std::set<Key>& held) {

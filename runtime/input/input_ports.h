@@ -12,8 +12,9 @@
 
 namespace toco {
 
-/// Feeds the ports of `std.input`, as the first player. Keys are matched by name, since a project's copy of
-/// the module may have fewer or more than this release. A port that the program lacks is skipped.
+/// Feeds the ports of `std.window`, and of `std.input` as the first player. Keys are matched by name, since a
+/// project's copy of the module may have fewer or more than this release. A port that the program lacks is
+/// skipped.
 class InputPorts {
  public:
   /// `machine` must outlive it. A port with the right name and another type, as in a module of the user's
@@ -37,6 +38,7 @@ class InputPorts {
   const InputSlot* keys_ = nullptr;
   const InputSlot* pointers_ = nullptr;
   const InputSlot* wheels_ = nullptr;
+  const InputSlot* pixels_ = nullptr;
   std::map<Key, Word> cases_;
   std::optional<std::set<Key>> held_ = std::set<Key>();
   std::optional<Vec2> pointer_;

@@ -41,11 +41,11 @@ Descriptor::Descriptor(const Device& device, VkDescriptorType type) {
   check(vkAllocateDescriptorSets(device.get(), &set, &set_), "allocate a descriptor set");
 }
 
-Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Descriptor& descriptor) {
+Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Handle<VkDescriptorSetLayout>& set) {
   const VkPushConstantRange target_size{VK_SHADER_STAGE_VERTEX_BIT, 0, 2 * sizeof(float)};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                         .setLayoutCount = 1,
-                                        .pSetLayouts = descriptor.layout().address(),
+                                        .pSetLayouts = set.address(),
                                         .pushConstantRangeCount = 1,
                                         .pPushConstantRanges = &target_size};
   return make(device.get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info,
@@ -102,7 +102,7 @@ Handle<VkPipeline> blended_pipeline(const Device& device, VkPipelineLayout layou
 
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-      .vertexBindingDescriptionCount = 1,
+      .vertexBindingDescriptionCount = shaders.attributes.empty() ? 0U : 1U,
       .pVertexBindingDescriptions = &shaders.binding,
       .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(shaders.attributes.size()),
       .pVertexAttributeDescriptions = shaders.attributes.data()};

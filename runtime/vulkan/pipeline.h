@@ -22,8 +22,8 @@ class Descriptor {
   VkDescriptorSet set_ = VK_NULL_HANDLE;
 };
 
-/// For one set like `descriptor`, and the target's size as the vertex shader's two push constants.
-Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Descriptor& descriptor);
+/// For one such set, and the target's size as the vertex shader's two push constants.
+Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Handle<VkDescriptorSetLayout>& set);
 
 /// A pass over one colour image that starts by clearing its render area. With an `initial_layout`, the rest
 /// of the image is kept. All those of one format can share framebuffers and pipelines.

@@ -2,7 +2,7 @@
 
 const uint SOLID = 0, GLYPH = 1, IMAGE = 2;
 
-layout(set = 0, binding = 0, std430) readonly buffer Texels { uint words[]; };
+layout(set = 0, binding = 1, std430) readonly buffer Texels { uint words[]; };
 
 layout(location = 0) flat in vec4 box;
 layout(location = 1) flat in vec4 form;

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "runtime/compute/descriptors.h"
 #include "runtime/draw/draw_list.h"
 #include "runtime/vulkan/device.h"
-#include "runtime/vulkan/pipeline.h"
+#include "runtime/vulkan/draw_pipelines.h"
 
 namespace toco::vulkan {
 
@@ -16,19 +17,26 @@ class Renderer {
 
   [[nodiscard]] Handle<VkFramebuffer> framebuffer(VkImageView view, PixelSize size) const;
 
-  /// Records the upload and the one draw call that replace all of `target`, whose size is the list's.
-  /// The commands of the previous call must have finished, since they use the same buffers.
+  /// Records the upload and the draw calls that replace all of `target`, whose size is the list's.
+  /// The commands of the previous call must have finished, since they use the same buffers. These must be
+  /// submitted before the device computes again, if the list has leases.
+  /// @throws Error if the device cannot run one of its shaders.
   void record(VkCommandBuffer commands, VkFramebuffer target, const DrawList& list);
 
  private:
   void reserve(VkDeviceSize quad_bytes, VkDeviceSize word_bytes);
   void upload(VkCommandBuffer commands, const DrawList& list);
+  const DrawPipelines::Pipeline& pipeline_for(const OwnDraw& draw);
+  [[nodiscard]] compute::Range range_of(const Block& block) const;
+  void bind(VkCommandBuffer commands, const DrawPipelines::Pipeline& pipeline, PixelSize size,
+            std::span<const compute::Range> ranges);
+  void draw_own(VkCommandBuffer commands, const DrawList& list, const OwnDraw& draw);
+  void draw_all(VkCommandBuffer commands, const DrawList& list);
 
   const Device* device_;
   Handle<VkRenderPass> pass_;
-  Descriptor texels_;
-  Handle<VkPipelineLayout> layout_;
-  Handle<VkPipeline> pipeline_;
+  DrawPipelines pipelines_;
+  compute::Descriptors descriptors_;
   Buffer quads_;
   Buffer staged_words_;
   Buffer words_;  ///< In the device's own memory, since each is read many times.

@@ -1,0 +1,6 @@
+#version 450
+
+// One triangle over the whole target. The scissor says which of its pixels a shader runs for.
+void main() {
+  gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4.0 - 1.0, 0.0, 1.0);
+}
