@@ -43,6 +43,8 @@ std::size_t hash_of(const Picture& picture, const Picture::Command& command) {
 }
 
 void add_pale(const Picture& ghost, Picture::Command command, Picture& both) {
+  // These would fog the whole picture.
+  if (command.shape == Shape::Points || command.shape == Shape::Shader) return;
   const double scale = both.canvas.x / ghost.canvas.x;
   command.at = command.at * scale;
   command.size = command.size * scale;
