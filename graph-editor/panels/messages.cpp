@@ -66,7 +66,9 @@ void Toasts::add(std::string text, LogLine::Kind kind) {
 void Toasts::draw() {
   std::erase_if(toasts_, [](const Toast& toast) { return toast.until < ImGui::GetTime(); });
   const ImVec2 screen = ImGui::GetIO().DisplaySize;
-  float bottom = screen.y - px(16);
+  // Over the canvas, since they would hide the timeline and take its clicks.
+  const ImGuiWindow* canvas = ImGui::FindWindowByName("canvas");
+  float bottom = (canvas != nullptr && canvas->Active ? canvas->Rect().Max.y : screen.y) - px(16);
   int count = 0;
   for (Toast& toast : toasts_) {
     const ImVec2 size = size_for(toast.text, 520);

@@ -15,8 +15,13 @@ using Shape = Picture::Shape;
 constexpr std::size_t history_budget = default_history_budget / 4;
 constexpr Rgba tint = 0xc39bff00;
 
-/// Half way to the tint, and half as opaque.
-Rgba pale(Rgba color) { return ((color >> 1) & 0x7f7f7f7fU) + ((tint >> 1) & 0x7f7f7f00U); }
+/// Three quarters of the way to the tint, and five eighths as opaque.
+Rgba pale(Rgba color) {
+  Rgba mixed = (color & 0xffU) * 5 / 8;
+  for (const int shift : {8, 16, 24})
+    mixed |= ((color >> shift & 0xffU) + 3 * (tint >> shift & 0xffU)) / 4 << shift;
+  return mixed;
+}
 
 template <class Item>
 std::size_t hash_of(std::span<const Item> items) {

@@ -10,7 +10,6 @@
 namespace toco::editor::time {
 namespace {
 
-/// Unlike the brief text of anything long, that of a text may end in dots.
 bool is_whole(const Type& type, const Word* leaves, std::string_view brief) {
   if (type.kind == TypeKind::Text)
     return brief == as_text(as_array(*leaves)) && brief.find('\n') == brief.npos;
@@ -32,6 +31,7 @@ ValueRow row_of(StatePlace place, std::string label, const Type& type, const Wor
   if (leaves == nullptr) return row;
   row.value = live::brief_text(type, leaves);
   row.is_whole = is_whole(type, leaves, row.value);
+  if (type.kind != TypeKind::Text) row.value = with_bare_keys(row.value);
   row.parts = count_parts(type, leaves);
   return row;
 }

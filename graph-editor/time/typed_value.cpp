@@ -28,7 +28,7 @@ bool is_bare_in_json(std::string_view word) {
   return word == "true" || word == "false" || std::isdigit(static_cast<unsigned char>(first)) != 0;
 }
 
-/// Puts quotes around the names of fields and cases, and makes `case(x)` into `{"case": x}`.
+/// Puts quotes around the names of fields and cases.
 std::string as_json(std::string_view text) {
   std::string json;
   while (!text.empty()) {
@@ -36,14 +36,8 @@ std::string as_json(std::string_view text) {
         text[0] == '"' ? quoted_length(text) : std::ranges::find_if_not(text, is_in_word) - text.begin();
     const std::string_view token = text.substr(0, std::max<std::size_t>(length, 1));
     text.remove_prefix(token.size());
-    if (length == 0 || token[0] == '"' || is_bare_in_json(token)) {
-      json += token == ")" ? "}" : token;
-    } else if (text.starts_with('(')) {
-      json += fmt::format("{{\"{}\": ", token);
-      text.remove_prefix(1);
-    } else {
-      json += fmt::format("\"{}\"", token);
-    }
+    const bool is_name = length != 0 && token[0] != '"' && !is_bare_in_json(token);
+    json += is_name ? fmt::format("\"{}\"", token) : std::string(token);
   }
   return json;
 }
@@ -68,6 +62,18 @@ Array* with_item(const Array& array, std::size_t index, const std::vector<Word>&
 }
 
 }  // namespace
+
+std::string with_bare_keys(std::string_view json) {
+  std::string bare;
+  while (!json.empty()) {
+    const std::string_view token = json.substr(0, json[0] == '"' ? quoted_length(json) : 1);
+    json.remove_prefix(token.size());
+    const bool is_key =
+        token.size() > 2 && json.starts_with(':') && !is_bare_in_json(token.substr(1, token.size() - 2));
+    bare += is_key ? token.substr(1, token.size() - 2) : token;
+  }
+  return bare;
+}
 
 std::vector<Word> item_leaves(const Array& array, std::size_t index) {
   std::vector<Word> leaves(array.layout->columns.size());

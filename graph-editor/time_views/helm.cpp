@@ -29,6 +29,8 @@ void Helm::begin_frame() {
   for (const std::vector<LogLine>& messages : {desk.take_messages(), bench_.take_messages()}) {
     for (const LogLine& message : messages) workspace_->tell(message.text, message.kind);
   }
+  if (const std::uint64_t saved = bench_.status().saved; std::exchange(tests_saved_, saved) != saved)
+    span.reset();
   if (std::optional<TestRun> test = bench_.take_opened()) {
     when_compiled([this, run = std::move(*test)] {
       wishes.ghost = true;

@@ -77,6 +77,7 @@ class Helm {
   Overview overview_;
   std::function<void()> when_compiled_;
   int bookmarks_made_ = 0;
+  std::uint64_t tests_saved_ = 0;
 };
 
 }  // namespace toco::editor::time

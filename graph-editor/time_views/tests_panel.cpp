@@ -103,8 +103,11 @@ void TestsPanel::draw_line(const Line& line, bool running) {
                                   ? verdict_of(outcome->result) + (stale ? ", before an edit" : "")
                               : running ? "…"
                                         : "";
-  if (failed && !chosen_) chosen_ = line.test;
   widgets::Row row = widgets::row("tests/row/" + line.test.text, verdict, chosen_ == line.test);
+  if (failed && !chosen_) {
+    chosen_ = line.test;
+    ImGui::SetScrollHereY();
+  }
   const ImU32 color = outcome == nullptr ? theme::dim_text : failed ? theme::error : theme::good;
   row.add_icon(outcome == nullptr ? Icon::Dot
                : failed           ? Icon::Error
@@ -118,25 +121,29 @@ void TestsPanel::draw_line(const Line& line, bool running) {
 }
 
 void TestsPanel::draw_details(const Line& line) {
-  Workspace& workspace = helm_->workspace();
+  const Document& document = helm_->workspace().document();
   const suite::Result result = line.outcome != nullptr ? line.outcome->result : suite::Result();
   if (line.test.block || !line.test.recording.empty()) {
-    if (widgets::button("tests/open", result.tick ? fmt::format("Open at tick {}", *result.tick) : "Open",
-                        result.verdict == Verdict::Failed))
-      open(line);
-    ImGui::SameLine();
-    if (widgets::button("tests/run_one", "Run"))
-      helm_->bench().run(workspace.document().revision(), line.test.text, false);
+    const float width = px(72);
+    ImGui::BeginGroup();
+    if (widgets::button("tests/open", "Open", result.verdict == Verdict::Failed, width)) open(line);
+    widgets::tooltip(line.test.block ? "Goes to its canvas"
+                                     : "Shows its run in the timeline, where it failed");
+    if (widgets::button("tests/run_one", "Run", false, width))
+      helm_->bench().run(document.revision(), line.test.text, false);
+    if (result.can_update) {
+      if (widgets::button("tests/update", "Update", false, width))
+        helm_->bench().run(document.revision(), line.test.text, true);
+      widgets::tooltip("Replaces its recording and picture with what the program does now");
+    }
+    ImGui::EndGroup();
+    ImGui::SameLine(0, px(12));
   }
-  if (result.can_update && (line.test.block || !line.test.recording.empty())) {
-    ImGui::SameLine();
-    if (widgets::button("tests/update", "Update"))
-      helm_->bench().run(workspace.document().revision(), line.test.text, true);
-    widgets::tooltip("Replaces its recording and picture with what the program does now");
-  }
-  const std::string message = shortened(result.message, workspace.document().file());
+  const std::string message = shortened(result.message, document.file());
+  ImGui::BeginChild("message");
   widgets::paragraph(message, theme::text, Face::Code);
   if (!message.empty()) landmark("tests/message", message);
+  ImGui::EndChild();
 }
 
 void TestsPanel::draw() {
@@ -151,7 +158,7 @@ void TestsPanel::draw() {
   const auto chosen = std::ranges::find(all, chosen_, &Line::test);
   if (chosen == all.end()) chosen_.reset();
   ImGui::BeginChild("list",
-                    {chosen != all.end() ? std::floor(ImGui::GetContentRegionAvail().x * 0.45F) : 0, 0});
+                    {chosen != all.end() ? std::floor(ImGui::GetContentRegionAvail().x * 0.4F) : 0, 0});
   for (const Line& line : all) {
     ImGui::PushID(static_cast<int>(&line - all.data()));
     draw_line(line, status.running);

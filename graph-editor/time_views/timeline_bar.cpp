@@ -247,8 +247,10 @@ void TimelineBar::draw(const Overview& shown, TimeAxis& axis) {
       draw_comparison(*comparison);
     }
   }
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, px(8)});
   draw_bookmark_form();
   draw_test_form();
+  ImGui::PopStyleVar();
 }
 
 }  // namespace toco::editor::time

@@ -54,6 +54,7 @@ ImU32 color_of(LaneName::Kind kind) {
 }
 
 std::string describe(Span span) {
+  if (span.first == span.end) return "no ticks";
   return span.end - span.first == 1 ? fmt::format("tick {}", span.first)
                                     : fmt::format("ticks {}–{}", span.first, span.end - 1);
 }

@@ -33,6 +33,11 @@ out screen = [draw.rect(vec2(0, 0), vec2(5, 5), draw.WHITE), draw.rect(vec2(f32(
                      gain, limit);
 }
 
+Outputs bare(Outputs outputs) {
+  for (auto& [name, value] : outputs) value = with_bare_keys(value);
+  return outputs;
+}
+
 class Travelling : public testing::Test {
  protected:
   void start(const std::string& source = game()) {
@@ -92,7 +97,7 @@ class Travelling : public testing::Test {
         machine.set_input(*machine.find_input("kick"), {&kick, 1});
       }
       machine.step();
-      all.push_back(live::OutputLog().values(machine));
+      all.push_back(bare(live::OutputLog().values(machine)));
     }
     return all;
   }
@@ -124,7 +129,7 @@ class Travelling : public testing::Test {
     const Overview now = overview();
     return *now.find(now.current);
   }
-  Outputs outputs() const { return runner.status().outputs; }
+  Outputs outputs() const { return bare(runner.status().outputs); }
 
   const std::map<int, int> kicks{{5, 2}, {20, 1}, {21, 1}, {40, 7}};
   TemporaryFolder folder;
@@ -189,7 +194,7 @@ TEST_F(Travelling, AnEditOfAStateBranchesAndSurvivesSeeking) {
   EXPECT_EQ(overview().current, made);
   EXPECT_EQ(outputs(), edited);
   edit("log", {}, R"([{name: "x (y) z", sizes: []}])");
-  edit("ball", {}, "{at: -1e1, mood: angry(2)}");
+  edit("ball", {}, "{at: -10, \"mood\": {angry: 2}}");
   EXPECT_EQ(outputs(),
             (Outputs{{"ball", "{at: -10, mood: {angry: 2}}"}, {"log", R"([{name: "x (y) z", sizes: []}])"}}));
 }
@@ -233,7 +238,7 @@ TEST_F(Travelling, AReplayKeepsEditsOfStatesAndStopsAtATickThatFails) {
   EXPECT_EQ(branch().comparison, (Comparison{{0, 20}}));
   EXPECT_THAT(branch().info.state_edits, ElementsAre(StateEdit{9, "ball"}));
 
-  submit(game() + "out huge = len(sort(range(2000000000 when tick == 15 else 0), x => -x))\n");
+  submit(game() + "out huge = sort(range(2000000000 when tick == 15 else 0), x => -x)[0]\n");
   travel([](Traveller& traveller) { traveller.replay(); });
   EXPECT_THAT(next_message(), HasSubstr("on tick 15"));
   EXPECT_EQ(branch().info.end, 15);
@@ -299,7 +304,7 @@ TEST_F(Travelling, AFailedTestOpensAtItsTickAndCanBeUpdated) {
 
 TEST_F(Travelling, AnEndlessTestCanBeStopped) {
   const auto source =
-      R"(test "endless" { expect loop(2000000000, 0, (a, i) => loop(2000000000, a, (b, j) => b * 3 + j)) == 1 })";
+      R"(test "endless" { expect loop(2000000000, tick, (a, i) => loop(2000000000, a, (b, j) => b * 3 + j)) == 1 })";
   Diagnostics diagnostics;
   const Project project = load_source(source, diagnostics, file);
   suite::Interrupter interrupter;

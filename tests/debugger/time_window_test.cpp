@@ -143,7 +143,7 @@ TEST_F(Timeline, EditsStatesByType) {
   fill("state/hero.bag/first", "118");
   fill("state/hero.bag[120]", "-1");
   click("maximise/States");
-  ASSERT_TRUE(has("output/hero", "{alive: false, item: -1, mood: {angry: 3}}"));
+  ASSERT_TRUE(has("output/hero", R"({"alive": false, "item": -1, "mood": {"angry": 3}})"));
   EXPECT_TRUE(draws(140, 0xffffffff));
   EXPECT_TRUE(lacks("timeline/branch/3"));
 
@@ -160,7 +160,7 @@ TEST_F(Timeline, ChangesThePastAndSavesASpan) {
   open();
   click(place_of(20));
   click("outline/Constants/LIMIT");
-  fill("inspector/formula", "60");
+  fill("inspector/socket/0", "60");
   press("ctrl+r");
   ASSERT_TRUE(has("timeline/difference", "First differs on tick 60: x was 61, is 60"));
   EXPECT_TRUE(has("timeline/branch/2", "replay, ticks 20–119, current"));
@@ -171,7 +171,7 @@ TEST_F(Timeline, ChangesThePastAndSavesASpan) {
   click(place_of(110));
   ASSERT_TRUE(has("game/ghost", "1"));
   EXPECT_TRUE(draws(70, 0xffffffff));
-  EXPECT_TRUE(draws(120, 0x70667fff));
+  EXPECT_TRUE(draws(120, 0x83709fff));
   click("timeline/ghost");
   EXPECT_TRUE(draws(120, 0x000000ff));
 
@@ -195,7 +195,7 @@ TEST_F(Timeline, RunsTestsAndOpensTheirFailures) {
   ASSERT_TRUE(has("tests/summary", "2 passed, 0 failed"));
 
   click("outline/Constants/LIMIT");
-  fill("inspector/formula", "50");
+  fill("inspector/socket/0", "50");
   press("ctrl+t");
   ASSERT_TRUE(has("tests/summary", "0 passed, 2 failed"));
   ASSERT_TRUE(has("tests/row/walks", "failed on tick 51"));

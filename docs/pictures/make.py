@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Makes the pictures of docs/finding-a-bug.md, and editor.png, by working the real editor. usage: make.py TOCO"""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from driver import Area, Editor, editing
+
+DOCS = Path(__file__).resolve().parent.parent
+IMAGES = DOCS / "images"
+PONG = (DOCS.parent / "examples/pong.toco").read_text()
+
+RIGHT = "(ball.at.y - paddle.y) / (PADDLE.y / 2 + RADIUS)"
+WRONG = RIGHT.replace("PADDLE.y", "PADDLE.x")
+MISS = 116  # The tick on which the first serve reaches the player.
+
+
+def play(editor: Editor, moves: Iterable[tuple[str, int]]) -> None:
+    """Starts afresh, and holds each key for so many ticks. It goes step by step, so that every run is the same."""
+    editor.press("F5 shift+F5")
+    editor.find("toolbar/tick", "0")
+    editor.press("F4")
+    ticks = 0
+    for key, count in moves:
+        if key:
+            editor.act("keydown", key)
+        editor.press("F6 " * count)
+        ticks += count
+        editor.find("timeline/tick", str(ticks - 1))
+        if key:
+            editor.act("keyup", key)
+    editor.press("Escape")
+
+
+def go_to(editor: Editor, tick: int) -> None:
+    editor.click(editor.place_of(tick))
+    editor.find("values/tick", str(tick))
+
+
+def shoot(editor: Editor, name: str, *panels: str) -> None:
+    """Takes the whole window, or the least part of it that holds the panels."""
+    window = editor.find("window")
+    editor.hover((window.width // 2, 4))
+    editor.await_gone("toast")
+    areas = [editor.find("panel/" + panel) for panel in panels] or [window]
+    x, y = min(area.x for area in areas), min(area.y for area in areas)
+    right, bottom = max(area.x + area.width for area in areas), max(area.y + area.height for area in areas)
+    editor.shoot(IMAGES / f"{name}.png", Area(x, y, right - x, bottom - y))
+
+
+def find_the_bug(editor: Editor) -> None:
+    play(editor, [("space", 1), ("", 54), ("s", 35), ("", 110)])
+    go_to(editor, MISS + 5)
+    shoot(editor, "bug-1-miss")
+
+    editor.press("alt+1")
+    editor.click("outline/Functions/rebound", times=2)
+    editor.press("alt+1")
+    go_to(editor, MISS)
+    editor.press("Home")
+    shoot(editor, "bug-2-values", "Canvas")
+
+    editor.click("card/Select")
+    editor.press("y")
+    editor.find("debug/gate/0", "offset")
+    shoot(editor, "bug-3-absent", "Canvas", "Debug")
+
+
+def mend_it(editor: Editor) -> None:
+    editor.click("debug/close")
+    go_to(editor, 100)
+    editor.click("card/offset")
+    editor.fill("inspector/formula", RIGHT)
+    editor.press("ctrl+r")
+    editor.find("timeline/difference", f"tick {MISS}")
+    go_to(editor, MISS + 8)
+    editor.find("game/ghost")
+    shoot(editor, "bug-4-ghost")
+
+    editor.press("ctrl+s")
+    editor.click("tab/Tests")
+    editor.drag(editor.place_of(50), editor.place_of(180), button=3)
+    editor.press("F10")
+    editor.type("a hit near the edge")
+    shoot(editor, "bug-5-test", "Tests", "Timeline")
+    editor.type("\n")
+    editor.find("toast", "Saved ticks 50 to 180")
+
+
+def pose(editor: Editor) -> None:
+    play(editor, [("space", 1), ("", 54), ("s", 19), ("", 60), ("w", 14), ("", 40), ("w", 9), ("", 63)])
+    go_to(editor, MISS)
+    editor.press("ctrl+b")
+    editor.type("first return\n")
+    editor.click("outline/Functions/rebound", times=2)
+    editor.press("Home")
+    editor.click("tab/States")
+    editor.click("state/ball/label")
+    editor.press("ctrl+t")
+    editor.find("tests/summary", "0 failed")
+    go_to(editor, 150)
+    shoot(editor, "editor")
+
+
+def main(toco: Path) -> None:
+    if RIGHT not in PONG:
+        sys.exit("examples/pong.toco no longer has the formula that the bug is planted in")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "pong.toco"
+        file.write_text(PONG.replace(RIGHT, WRONG))
+        with editing(toco, file, (1400, 800), {"layout.shown.Outline": 0, "layout.size.bottom": 96}) as editor:
+            find_the_bug(editor)
+            mend_it(editor)
+        subprocess.run([toco, "test", file], check=True)
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "pong.toco"
+        file.write_text(PONG)
+        with editing(toco, file, (1680, 960), {}) as editor:
+            pose(editor)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]).resolve())
