@@ -51,12 +51,18 @@ def shoot(editor: Editor, name: str, *panels: str) -> None:
     editor.shoot(IMAGES / f"{name}.png", Area(x, y, right - x, bottom - y))
 
 
+def shoot_game(editor: Editor, name: str) -> None:
+    editor.press("shift+F4")
+    shoot(editor, name, "Game", "Timeline")
+    editor.press("shift+F4")
+
+
 def find_the_bug(editor: Editor) -> None:
     play(editor, [("space", 1), ("", 54), ("s", 35), ("", 110)])
     go_to(editor, MISS + 5)
-    shoot(editor, "bug-1-miss")
+    shoot_game(editor, "bug-1-miss")
 
-    editor.press("alt+1")
+    editor.press("alt+1 alt+2 alt+3")
     editor.click("outline/Functions/rebound", times=2)
     editor.press("alt+1")
     go_to(editor, MISS)
@@ -73,12 +79,13 @@ def mend_it(editor: Editor) -> None:
     editor.click("debug/close")
     go_to(editor, 100)
     editor.click("card/offset")
+    editor.press("alt+2 alt+3")
     editor.fill("inspector/formula", RIGHT)
     editor.press("ctrl+r")
     editor.find("timeline/difference", f"tick {MISS}")
-    go_to(editor, MISS + 8)
+    go_to(editor, MISS + 7)
     editor.find("game/ghost")
-    shoot(editor, "bug-4-ghost")
+    shoot_game(editor, "bug-4-ghost")
 
     editor.press("ctrl+s")
     editor.click("tab/Tests")
@@ -99,9 +106,12 @@ def pose(editor: Editor) -> None:
     editor.press("Home")
     editor.click("tab/States")
     editor.click("state/ball/label")
+    editor.click("state/ball.velocity/label")
     editor.press("ctrl+t")
     editor.find("tests/summary", "0 failed")
-    go_to(editor, 150)
+    go_to(editor, 125)
+    editor.press("F8")
+    editor.find("toolbar/state", "Running")
     shoot(editor, "editor")
 
 
@@ -111,14 +121,15 @@ def main(toco: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "pong.toco"
         file.write_text(PONG.replace(RIGHT, WRONG))
-        with editing(toco, file, (1400, 800), {"layout.shown.Outline": 0, "layout.size.bottom": 96}) as editor:
+        hidden = {f"layout.shown.{panel}": 0 for panel in ("Outline", "States", "Watches")}
+        with editing(toco, file, (1280, 720), {"layout.size.bottom": 96, **hidden}) as editor:
             find_the_bug(editor)
             mend_it(editor)
         subprocess.run([toco, "test", file], check=True)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "pong.toco"
         file.write_text(PONG)
-        with editing(toco, file, (1680, 960), {}) as editor:
+        with editing(toco, file, (1760, 940), {}) as editor:
             pose(editor)
 
 
