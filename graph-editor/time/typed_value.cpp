@@ -92,7 +92,8 @@ std::vector<Word> parse_value(std::string_view text, const Type& type, Heap& hea
   try {
     json = parse_json(as_json(text));
   } catch (const Error&) {
-    throw Error(fmt::format("{}: {} does not spell a value of type {}", name, quote(text), to_string(type)));
+    throw Error(
+        fmt::format("`{}` needs a value of type {}, but is given {}", name, to_string(type), quote(text)));
   }
   return read_value(json, type, heap, name);
 }

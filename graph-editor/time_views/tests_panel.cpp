@@ -155,16 +155,15 @@ void TestsPanel::draw() {
     return widgets::placeholder(
         "There are no tests yet. Add a test block in the Outline, or save ticks of the timeline as a test "
         "(F10).");
-  const auto chosen = std::ranges::find(all, chosen_, &Line::test);
-  if (chosen == all.end()) chosen_.reset();
-  ImGui::BeginChild("list",
-                    {chosen != all.end() ? std::floor(ImGui::GetContentRegionAvail().x * 0.4F) : 0, 0});
+  if (std::ranges::find(all, chosen_, &Line::test) == all.end()) chosen_.reset();
+  ImGui::BeginChild("list", {std::floor(ImGui::GetContentRegionAvail().x * 0.4F), 0});
   for (const Line& line : all) {
     ImGui::PushID(static_cast<int>(&line - all.data()));
     draw_line(line, status.running);
     ImGui::PopID();
   }
   ImGui::EndChild();
+  const auto chosen = std::ranges::find(all, chosen_, &Line::test);
   if (chosen == all.end()) return;
   ImGui::SameLine(0, px(12));
   ImGui::BeginChild("details");

@@ -187,7 +187,7 @@ TEST_F(Travelling, AnEditOfAStateBranchesAndSurvivesSeeking) {
 
   for (const char* wrong : {"1.5", "{at: 1", "", "99999999999"}) {
     edit("ball", {0}, wrong);
-    EXPECT_THAT(next_message(), HasSubstr("Not changed: ball")) << wrong;
+    EXPECT_THAT(next_message(), HasSubstr("Not changed: `ball` needs")) << wrong;
   }
   edit("log", {2, 0}, "x");
   EXPECT_THAT(next_message(), HasSubstr("there is no `log`"));

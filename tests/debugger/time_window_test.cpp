@@ -128,7 +128,7 @@ TEST_F(Timeline, EditsStatesByType) {
   click("maximise/States");
   ASSERT_TRUE(has("state/x", "40"));
   fill("state/x", "oops");
-  ASSERT_TRUE(has("toast", HasSubstr("Not changed: x")));
+  ASSERT_TRUE(has("toast", HasSubstr("Not changed: `x` needs")));
   fill("state/x", "130");
   ASSERT_TRUE(has("timeline/edit/40"));
   click("state/hero/label");
