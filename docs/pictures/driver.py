@@ -59,7 +59,10 @@ class Editor:
         """Runs xdotool."""
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True)
         now = time.monotonic_ns() // 1000
-        self._await("the editor to settle", lambda: self._settled > now and self.landmarks["canvas"].text == "still")
+        self._await("the editor to settle", lambda: self._settled > now and not self._is_gliding())
+
+    def _is_gliding(self) -> bool:
+        return "canvas" in self.landmarks and self.landmarks["canvas"].text == "gliding"
 
     def press(self, chords: str) -> None:
         self.act("key", "--delay", 0, *chords.split())

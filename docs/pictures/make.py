@@ -109,7 +109,7 @@ def pose(editor: Editor) -> None:
     editor.click("state/ball.velocity/label")
     editor.press("ctrl+t")
     editor.find("tests/summary", "0 failed")
-    go_to(editor, 125)
+    go_to(editor, 135)
     editor.press("F8")
     editor.find("toolbar/state", "Running")
     shoot(editor, "editor")
@@ -122,7 +122,7 @@ def main(toco: Path) -> None:
         file = Path(folder) / "pong.toco"
         file.write_text(PONG.replace(RIGHT, WRONG))
         hidden = {f"layout.shown.{panel}": 0 for panel in ("Outline", "States", "Watches")}
-        with editing(toco, file, (1280, 720), {"layout.size.bottom": 96, **hidden}) as editor:
+        with editing(toco, file, (1280, 790), {"layout.size.bottom": 96, **hidden}) as editor:
             find_the_bug(editor)
             mend_it(editor)
         subprocess.run([toco, "test", file], check=True)
