@@ -84,14 +84,15 @@ std::optional<Found> search(const Type& type, const Word* leaves, Word wanted) {
 
 }  // namespace
 
-std::optional<std::string> find_nan(const Machine& machine) {
+std::map<std::string, std::string> find_nans(const Machine& machine) {
+  std::map<std::string, std::string> nans;
   for (const StateSlot& state : machine.info().states) {
     const Word* leaves = machine.read(state);
     if (leaves == nullptr) continue;
     if (const std::optional<Found> found = search(*state.type, leaves, ~Word{0}))
-      return state.name + found->path;
+      nans.emplace(state.name, state.name + found->path);
   }
-  return std::nullopt;
+  return nans;
 }
 
 void Moment::Run::observe(std::function<Word(ir::NodeId, Word)> observer, const std::function<void()>& work) {

@@ -24,7 +24,7 @@ struct Focus {
   std::map<LevelId, std::int64_t> items;
   /// The width and height at which a `shader` is taken to be drawn; 1280 by 720 if it does not say.
   std::map<LevelId, std::array<std::int32_t, 2>> sizes;
-  friend bool operator==(const Focus&, const Focus&) = default;
+  friend auto operator<=>(const Focus&, const Focus&) = default;
 };
 
 /// One place where a function is called.
@@ -86,8 +86,8 @@ struct FreshNan {
   std::optional<Site> maker;  ///< None if it came from an input or a constant array.
 };
 
-/// Where the first NaN among a machine's states is, such as `balls[3].at.x`.
-std::optional<std::string> find_nan(const Machine& machine);
+/// For each of a machine's states that has a NaN, by name, where its first is: `balls[3].at.x`.
+std::map<std::string, std::string> find_nans(const Machine& machine);
 
 /// A project, specialized with all its wires kept. It never changes, so threads share it.
 class Inspector {
@@ -127,6 +127,8 @@ class Moment {
   void copy(const Machine& machine);
   void borrow(Machine& machine);
   void clear();
+  /// After `copy`, and before any question: also takes the inputs that another machine was just given.
+  void copy_given_inputs(const Machine& machine);
 
   [[nodiscard]] std::int32_t tick() const;
 
@@ -152,6 +154,8 @@ class Moment {
 
   /// Ends the running or next question. Safe from any thread. Taking another tick forgets it.
   void cancel() noexcept;
+  /// Takes back a `cancel` that came too late for its question.
+  void forget_cancel() noexcept;
 
  private:
   class Run;

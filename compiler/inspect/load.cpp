@@ -80,6 +80,23 @@ void Moment::Run::take(const Machine& machine, Heap* heap) {
   load([&](const Slot& slot) { return machine.read(slot); }, heap);
 }
 
+void Moment::Run::take_given_inputs(const Machine& machine) {
+  const std::vector<InputSlot>& own = parts_.module.info.inputs;
+  std::map<const Array*, Array*> shared;
+  for (const InputSlot* given : machine.given_inputs()) {
+    const auto input = std::ranges::find(own, given->name, &Slot::name);
+    if (input == own.end() || !same_type(*input->type, *given->type)) continue;
+    const Word* leaves = machine.read(*given);
+    Word* place = &memory_[input->offset];
+    release(input->type->leaves, place + 1);
+    *place++ = 1;
+    for (const Scalar type : input->type->leaves) {
+      const Word leaf = *leaves++;
+      *place++ = type == Scalar::Ref ? to_word(transplant(as_array(leaf), *frame.heap, shared)) : leaf;
+    }
+  }
+}
+
 void Moment::Run::load(const std::function<const Word*(const Slot&)>& read, Heap* heap) {
   std::atomic_ref(frame.cancel).store(Cancel::No);
   if (heap == nullptr || !owner_) {

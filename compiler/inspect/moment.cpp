@@ -135,6 +135,30 @@ std::vector<Level> Moment::Run::levels(NodeRef function, const Focus& focus) {
   return levels;
 }
 
+void Moment::Run::cancel() {
+  const std::scoped_lock lock(cancelling_);
+  std::atomic_ref(frame.cancel).store(Cancel::Asked);
+  if (nested_ != nullptr) std::atomic_ref(nested_->cancel).store(Cancel::Asked);
+}
+
+Reading Moment::Run::read_nested(Run& other, NodeRef node) {
+  const auto nest = [this](Frame* inner) {
+    const std::scoped_lock lock(cancelling_);
+    nested_ = inner;
+  };
+  nest(&other.frame);
+  try {
+    begin();
+    Reading reading = other.read(node, {});
+    nest(nullptr);
+    return reading;
+  } catch (...) {
+    nest(nullptr);
+    std::atomic_ref(frame.cancel).store(Cancel::No);
+    throw;
+  }
+}
+
 std::optional<Site> Moment::Run::drawn_by(std::size_t command, const std::optional<Pixel>& pixel) {
   using specialize::Tag;
   begin();
@@ -154,7 +178,7 @@ std::optional<Site> Moment::Run::drawn_by(std::size_t command, const std::option
   other.load(
       [&](const Slot& slot) { return memory_[slot.offset] != 0 ? &memory_[slot.offset] + 1 : nullptr; },
       frame.heap);
-  const Reading picture = other.read({Project::main, main[*screen].id}, {});
+  const Reading picture = read_nested(other, {Project::main, main[*screen].id});
   if (picture.status != Reading::Status::Present || picture.type == nullptr || picture.type->rank != 1)
     return std::nullopt;
   const Array* commands = as_array(picture.leaves[0]);
@@ -187,9 +211,11 @@ Moment::~Moment() = default;
 
 void Moment::copy(const Machine& machine) { run_->take(machine, nullptr); }
 void Moment::borrow(Machine& machine) { run_->take(machine, &machine.heap()); }
+void Moment::copy_given_inputs(const Machine& machine) { run_->take_given_inputs(machine); }
 void Moment::clear() { run_->clear(); }
 std::int32_t Moment::tick() const { return run_->frame.tick; }
-void Moment::cancel() noexcept { std::atomic_ref(run_->frame.cancel).store(Cancel::Asked); }
+void Moment::cancel() noexcept { run_->cancel(); }
+void Moment::forget_cancel() noexcept { std::atomic_ref(run_->frame.cancel).store(Cancel::No); }
 
 Reading Moment::read(NodeRef node, const Focus& focus) { return run_->read(node, focus); }
 std::vector<Level> Moment::levels(NodeRef function, const Focus& focus) {

@@ -16,12 +16,14 @@ class Moment::Run {
   // load.cpp
   /// Copies the arrays into a heap of its own, unless `heap` is the one that they are in.
   void take(const Machine& machine, Heap* heap);
+  void take_given_inputs(const Machine& machine);
   void clear();
 
   // moment.cpp
   Reading read(NodeRef node, const Focus& focus);
   std::vector<Level> levels(NodeRef function, const Focus& focus);
   std::optional<Site> drawn_by(std::size_t command, const std::optional<Pixel>& pixel);
+  void cancel();
 
   // absence.cpp
   std::vector<ClosedGate> why_absent(NodeRef node, const Focus& focus, std::string_view out);
@@ -59,6 +61,8 @@ class Moment::Run {
   void load(const std::function<const Word*(const Slot&)>& read, Heap* heap);
   void start();
 
+  /// Reads a wire of another run, which `cancel` then reaches too.
+  Reading read_nested(Run& other, NodeRef node);
   /// Starts a question.
   void begin();
   /// Enters the bodies around a call, at the focus's items. False if one of them has none.
@@ -79,6 +83,8 @@ class Moment::Run {
   std::vector<const Layout*> layouts_;
   Evaluation evaluation_;
   std::vector<Entered> entered_;
+  std::mutex cancelling_;
+  Frame* nested_ = nullptr;
 };
 
 }  // namespace toco

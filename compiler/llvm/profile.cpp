@@ -4,6 +4,7 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 
 #include "compiler/ir/source.h"
 #include "compiler/llvm/codegen.h"
@@ -28,7 +29,7 @@ std::uint64_t cycles() {
 #endif
 }
 
-class Profiled final : public ProfiledProgram {
+class Profiled final : public MeasuredProgram {
  public:
   Profiled(const Project& project, ir::Module module, const CompileOptions& options)
       : module_(std::move(module)) {
@@ -39,8 +40,10 @@ class Profiled final : public ProfiledProgram {
     code_.emplace(object, counters_.data());
     for (const Probe& probe : probes_.list) {
       Json& nodes = nodes_.emplace_back(Json::array());
+      auto& owners = owners_.emplace_back();
       std::set<std::string> seen;
       for (const ir::OriginId origin : probe.origins) {
+        owners.push_back(user_nodes(project, module_, origin));
         const ir::Source source = ir::source_of(project, module_, origin);
         if (origin != ir::OriginId{} && seen.insert(source.place).second)
           nodes.push_back({{"at", source.place}, {"name", source.name}});
@@ -65,8 +68,7 @@ class Profiled final : public ProfiledProgram {
   }
 
   [[nodiscard]] std::string report() const override {
-    const double per_cycle = std::chrono::duration<double>(Clock::now() - began_).count() /
-                             static_cast<double>(cycles() - first_cycle_);
+    const double per_cycle = seconds_per_cycle();
     const auto seconds = [&](std::uint64_t count) { return static_cast<double>(count) * per_cycle; };
     std::vector<Json> kernels;
     Json regions = Json::array();
@@ -97,7 +99,51 @@ class Profiled final : public ProfiledProgram {
     return whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
   }
 
+  Costs take_costs() override {
+    const double per_cycle = seconds_per_cycle();
+    Costs costs{ticks_, static_cast<double>(step_cycles_) * per_cycle};
+    for (std::size_t k = 0; k < probes_.list.size(); ++k) {
+      const Probe& probe = probes_.list[k];
+      if (probe.kind == Probe::Kind::Kernel) {
+        add_time(owners_[k], static_cast<double>(counters_[probe.counter + 1]) * per_cycle, costs);
+      } else if (probe.function == "step") {
+        add_activity(owners_[k], counters_[probe.counter], costs);
+      }
+    }
+    std::ranges::fill(counters_, 0);
+    ticks_ = step_cycles_ = 0;
+    totals_ = {};
+    return costs;
+  }
+
  private:
+  /// The `user_nodes` of each of a probe's origins.
+  using Owners = std::vector<std::vector<NodeRef>>;
+
+  static void add_time(const Owners& owners, double seconds, Costs& costs) {
+    if (owners.front().empty() || seconds == 0) return;
+    const NodeRef kernel = owners.front().front();
+    costs.nodes[kernel].own_seconds += seconds;
+    for (const NodeRef node : owners.front()) costs.nodes[node].seconds += seconds;
+    for (const std::vector<NodeRef>& fused : std::span(owners).subspan(1)) {
+      if (!fused.empty() && fused.front() != kernel) costs.nodes[fused.front()].fused_into = kernel;
+    }
+  }
+
+  static void add_activity(const Owners& owners, std::uint64_t ticks, Costs& costs) {
+    for (const std::vector<NodeRef>& nodes : owners) {
+      for (const NodeRef node : nodes) {
+        std::optional<std::uint64_t>& active = costs.nodes[node].active;
+        active = std::max(active.value_or(0), ticks);
+      }
+    }
+  }
+
+  [[nodiscard]] double seconds_per_cycle() const {
+    return std::chrono::duration<double>(Clock::now() - began_).count() /
+           static_cast<double>(cycles() - first_cycle_);
+  }
+
   /// Adds what the frame's device has done since it was last seen.
   void count_device_work(const Frame& frame) {
     const GpuCounts now = frame.gpu != nullptr ? frame.gpu->counts() : GpuCounts{};
@@ -111,6 +157,7 @@ class Profiled final : public ProfiledProgram {
   ir::Module module_;
   Probes probes_;
   std::vector<Json> nodes_;  // By probe.
+  std::vector<Owners> owners_;
   std::vector<std::uint64_t> counters_;
   std::optional<LinkedCode> code_;
   const Gpu* gpu_ = nullptr;  // Only compared, since it may be gone.
@@ -124,7 +171,17 @@ class Profiled final : public ProfiledProgram {
 
 }  // namespace
 
-std::shared_ptr<ProfiledProgram> jit_with_probes(const Project& project, ir::Module module,
+std::vector<NodeRef> user_nodes(const Project& project, const ir::Module& module, ir::OriginId origin) {
+  std::vector<NodeRef> nodes;
+  for (; origin != ir::OriginId{}; origin = module.origins[origin].caller) {
+    const Place& place = module.origins[origin].place;
+    const Module& home = project[place.module];
+    if (!home.standard && place.node) nodes.push_back({place.module, home.graph[*place.node].id});
+  }
+  return nodes;
+}
+
+std::shared_ptr<MeasuredProgram> jit_with_probes(const Project& project, ir::Module module,
                                                  const CompileOptions& options) {
   return std::make_shared<Profiled>(project, std::move(module), options);
 }

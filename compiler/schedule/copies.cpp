@@ -90,22 +90,34 @@ std::string describe_size(const ir::Module& module, const ir::Function& function
 
 }  // namespace
 
-std::string describe_copies(const Project& project, const ir::Module& module) {
+std::vector<CopyReport> list_copies(const Project& project, const ir::Module& module) {
   const ir::Function& step = module.functions[ir::Module::step];
-  std::string report;
+  std::vector<CopyReport> reports;
   for (const Copy& copy : plan(module, step).copies) {
-    const ir::Source update = ir::source_of(project, module, step[copy.update].origin);
-    std::string reason =
-        "the array is a constant, an input or an item of another array, or comes from outside this function";
+    CopyReport report{.update = step[copy.update].origin,
+                      .size = describe_size(module, step, copy),
+                      .reason =
+                          "the array is a constant, an input or an item of another array, or comes from "
+                          "outside this function"};
+    if (step[copy.update].scope != ir::root_body) report.size += ", on every step of its kernel";
     if (copy.reader != ir::no_node) {
-      const ir::Source reader = ir::source_of(project, module, step[copy.reader].origin);
-      reason = fmt::format("`{}` at {} still needs the old array", reader.name, reader.place);
+      report.reader = step[copy.reader].origin;
+      const ir::Source reader = ir::source_of(project, module, report.reader);
+      report.reason = fmt::format("`{}` at {} still needs the old array", reader.name, reader.place);
     }
-    report += fmt::format(
-        "{}: `{}` copies {}{}\n  because {}\n", update.place, update.name, describe_size(module, step, copy),
-        step[copy.update].scope != ir::root_body ? ", on every step of its kernel" : "", reason);
+    reports.push_back(std::move(report));
   }
-  return report.empty() ? "no copies: every update is done in place\n" : report;
+  return reports;
+}
+
+std::string describe_copies(const Project& project, const ir::Module& module) {
+  std::string text;
+  for (const CopyReport& copy : list_copies(project, module)) {
+    const ir::Source update = ir::source_of(project, module, copy.update);
+    text +=
+        fmt::format("{}: `{}` copies {}\n  because {}\n", update.place, update.name, copy.size, copy.reason);
+  }
+  return text.empty() ? "no copies: every update is done in place\n" : text;
 }
 
 }  // namespace toco::schedule

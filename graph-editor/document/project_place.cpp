@@ -21,18 +21,6 @@ fs::path state_folder() {
   return home != nullptr && *home == '/' ? fs::path(home) / ".local/state/toco" : fs::path();
 }
 
-fs::path stand_in_for(const fs::path& project) {
-  const fs::path folder = state_folder();
-  if (folder.empty()) return {};
-  std::error_code ignored;
-  const fs::path home = fs::weakly_canonical(fs::absolute(project, ignored).parent_path(), ignored);
-  const store::Hash hash = store::hash_of(home.string());
-  std::string digits;
-  for (const char byte : store::view(hash).substr(0, 8))
-    digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return folder / "projects" / digits / project.filename();
-}
-
 bool move_back(const fs::path& stand_in, const fs::path& place) {
   if (stamp_of(place).exists()) return false;
   try {
@@ -46,6 +34,18 @@ bool move_back(const fs::path& stand_in, const fs::path& place) {
 }
 
 }  // namespace
+
+fs::path stand_in_for(const fs::path& project) {
+  const fs::path folder = state_folder();
+  if (folder.empty()) return {};
+  std::error_code ignored;
+  const fs::path home = fs::weakly_canonical(fs::absolute(project, ignored).parent_path(), ignored);
+  const store::Hash hash = store::hash_of(home.string());
+  std::string digits;
+  for (const char byte : store::view(hash).substr(0, 8))
+    digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  return folder / "projects" / digits / project.filename();
+}
 
 Journal open_project_of(const fs::path& text, const std::function<store::Value()>& first,
                         std::vector<std::string>& news) {

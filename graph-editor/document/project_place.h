@@ -7,6 +7,9 @@
 
 namespace toco::editor::document {
 
+/// A path in the user's state folder that is this file's alone. Empty if the user has no home.
+std::filesystem::path stand_in_for(const std::filesystem::path& project);
+
 /// Opens the project of a text file: `NAME.tocodb` beside it. If that cannot be used, it is left as it is,
 /// and one in the user's state folder stands in until its place is free. `news` then gets a sentence.
 /// @throws Error if that fails too.

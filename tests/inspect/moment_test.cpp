@@ -112,9 +112,9 @@ next balls = map(sort(slowed, s => 0), s => {speed: decoy + f32(s) * 2}))",
   EXPECT_EQ(found.path, "balls[3].speed");
   EXPECT_EQ(found.maker.value().node, run.at("§sqrt(b"));
   EXPECT_EQ(run.read("b.speed §- 9", found.maker.value().focus), "-6.0");
-  EXPECT_EQ(find_nan(run.machine), std::nullopt);
+  EXPECT_TRUE(find_nans(run.machine).empty());
   run.machine.step();
-  EXPECT_EQ(find_nan(run.machine), "balls[3].speed");
+  EXPECT_EQ(find_nans(run.machine)["balls"], "balls[3].speed");
 }
 
 TEST(Moment, FlagsOnlyStrayReadsThatAreNeeded) {
