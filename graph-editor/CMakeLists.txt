@@ -1,5 +1,5 @@
 # The editor's model and commands, which need no window.
-toco_library(toco_editing model edit document live time)
+toco_library(toco_editing model edit document live inspect time)
 target_link_libraries(toco_editing PUBLIC toco_compiler toco_graph toco_runtime toco_store toco_testing)
 
 # Its window and views.
@@ -7,7 +7,7 @@ pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 find_package(X11 REQUIRED)
-toco_library(toco_editor ui panels canvas paint time_views)
+toco_library(toco_editor ui panels canvas paint inspect_views time_views)
 target_link_libraries(toco_editor PUBLIC toco_editing PkgConfig::IMGUI PkgConfig::SDL2 
                       PRIVATE toco_examples PkgConfig::XXHASH X11::X11)
 toco_shaders(toco_editor ui imgui.vert imgui.frag)

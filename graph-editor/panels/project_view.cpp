@@ -42,8 +42,10 @@ ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, 
                          std::function<void()> wake)
     : workspace_(file, wake),
       game_(workspace_, textures),
+      debug_(workspace_, canvas_, game_, settings, textures, wake,
+             [this](const std::string& panel) { layout_.show(panel); }),
       time_(workspace_, std::move(wake)),
-      layout_(settings, time_.with_panels(panels())) {
+      layout_(settings, time_.with_panels(debug_.with_panels(panels()))) {
   add_actions();
   time_.add_actions(layout_);
   game_.dress = [this](const std::shared_ptr<const Picture>& picture) { return time_.with_ghost(picture); };
@@ -55,7 +57,11 @@ std::vector<Panel> ProjectView::panels() {
   };
   return {
       {"Outline", Dock::Left, "Alt+1", true, [this] { outline_.draw(); }},
-      {"Game", Dock::TopRight, "Alt+2", true, [this] { game_.draw(); }, [this] { game_.draw_tools(); }},
+      {"Game", Dock::TopRight, "Alt+2", true, [this] { game_.draw(); },
+       [this] {
+         debug_.draw_pick_button();
+         game_.draw_tools();
+       }},
       {"Inspector", Dock::BottomRight, "Alt+3", true, [this] { draw_inspector(workspace_, canvas_); }},
       {"Problems", Dock::Bottom, "Alt+4", true, [this] { problems_.draw(); }, {}, count_problems},
       {"Log", Dock::Bottom, "Alt+5", true, [this] { draw_log(workspace_); },
@@ -197,7 +203,9 @@ void ProjectView::draw_conflict() {
 void ProjectView::draw(ImVec2 min, ImVec2 max, bool key_pressed) {
   if (!layout_.in_view("Game") || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) game_.set_keyboard(false);
   time_.begin_frame();
+  debug_.begin_frame();
   layout_.draw(min, max, [this] { canvas_.draw(); });
+  debug_.end_frame();
   time_.end_frame();
   refusal_.draw(workspace_, key_pressed);
   draw_conflict();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "graph-editor/canvas/canvas_view.h"
+#include "graph-editor/inspect_views/debug_view.h"
 #include "graph-editor/panels/game_panel.h"
 #include "graph-editor/panels/layout.h"
 #include "graph-editor/panels/messages.h"
@@ -42,6 +43,7 @@ class ProjectView {
   Workspace workspace_;
   CanvasView canvas_{workspace_};
   GamePanel game_;
+  DebugView debug_;
   OutlinePanel outline_{workspace_};
   ProblemsPanel problems_{workspace_};
   TextPanel text_{workspace_};
