@@ -1,5 +1,7 @@
 #include "graph-editor/inspect_views/debug_view.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "graph-editor/canvas/canvas_view.h"

@@ -11,7 +11,7 @@ namespace {
 constexpr float text_scale = 12 / card_text_size;
 constexpr float padding = 5;
 constexpr float swatch_room = 13;
-constexpr float least_magnification = 0.55F;
+constexpr float least_magnification = 0.5F;
 constexpr std::size_t most_boxes = 300;
 
 }  // namespace

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "graph-editor/paint/paint_scene.h"
 #include "graph-editor/ui/landmarks.h"
 
