@@ -37,6 +37,7 @@ struct CallChoice {
 struct Pixel {
   std::array<std::int32_t, 2> at{};  ///< From its top left corner.
   std::array<std::int32_t, 2> size{};
+  friend bool operator==(const Pixel&, const Pixel&) = default;
 };
 
 /// An array operation, loop or `shader` that runs a function many times. A shader's items are its pixels.

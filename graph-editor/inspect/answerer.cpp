@@ -92,7 +92,7 @@ void Answerer::ask_inquiry(const Inquiry& inquiry) {
       verdict.status = read(moment, inquiry.probe).status;
       verdict.gates = moment.why_absent(inquiry.probe.node, inquiry.probe.focus, inquiry.probe.out);
       break;
-    case Inquiry::Kind::Drawing: verdict.site = moment.drawn_by(inquiry.command); break;
+    case Inquiry::Kind::Drawing: verdict.site = moment.drawn_by(inquiry.command, inquiry.pixel); break;
     case Inquiry::Kind::Nan:
       if (const std::optional<FreshNan> nan = moment.fresh_nan()) verdict.site = nan->maker;
       break;

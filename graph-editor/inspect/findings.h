@@ -26,6 +26,7 @@ struct Inquiry {
   Kind kind = Kind::Absence;
   Probe probe;
   std::size_t command = 0;
+  std::optional<Pixel> pixel;
   std::int32_t tick = 0;
   friend bool operator==(const Inquiry&, const Inquiry&) = default;
 };

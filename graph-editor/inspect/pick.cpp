@@ -1,6 +1,7 @@
 #include "graph-editor/inspect/pick.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
 #include <ranges>
@@ -19,6 +20,10 @@ constexpr double letter_gap = 0.2;
 
 Vec2 least(Vec2 a, Vec2 b) { return {std::min(a.x, b.x), std::min(a.y, b.y)}; }
 Vec2 most(Vec2 a, Vec2 b) { return {std::max(a.x, b.x), std::max(a.y, b.y)}; }
+
+std::array<std::int32_t, 2> whole(Vec2 v) {
+  return {static_cast<std::int32_t>(std::min(v.x, 1e9)), static_cast<std::int32_t>(std::min(v.y, 1e9))};
+}
 
 /// Negative inside.
 double distance_to_box(Vec2 at, Vec2 center, Vec2 half, double radius) {
@@ -46,12 +51,28 @@ bool line_covers(const Command& line, Vec2 at, double reach) {
 bool image_covers(const Picture& picture, const Command& command, Vec2 at) {
   if (!rect_covers(command, at, 0)) return false;
   const Picture::Image& image = picture.images[command.index];
+  if (image.lease) return true;
   const auto cell = [](double part, int cells) {
     return static_cast<std::size_t>(std::clamp(part * cells, 0.0, cells - 1.0));
   };
   const std::size_t x = cell((at.x - command.at.x) / command.size.x, image.size.width);
   const std::size_t y = cell((at.y - command.at.y) / command.size.y, image.size.height);
   return (picture.pixels[image.first + y * static_cast<std::size_t>(image.size.width) + x] & 0xffU) != 0;
+}
+
+std::optional<Picked> pick_point(const Picture& picture, const Command& command, Vec2 at, double reach) {
+  const Block& block = picture.points[command.index].block;
+  for (std::size_t k = block.lease ? 0 : block.length; k-- > 0;) {
+    const auto word = [&](std::size_t column) {
+      return picture.pixels[block.first + column * block.spacing + k];
+    };
+    const Vec2 center{std::bit_cast<float>(word(0)), std::bit_cast<float>(word(1))};
+    const double radius = std::bit_cast<float>(word(3));
+    if ((word(2) & 0xffU) != 0 && radius > 0 &&
+        std::hypot(at.x - center.x, at.y - center.y) <= radius + reach)
+      return Picked{command.item, center - Vec2{radius, radius}, center + Vec2{radius, radius}};
+  }
+  return std::nullopt;
 }
 
 class TextPicker {
@@ -97,6 +118,14 @@ std::vector<Picked> pick(const Picture& picture, Vec2 at, double reach) {
     const Picked box{command.item, least(command.at, end), most(command.at, end)};
     const Vec2 cap{command.stroke / 2, command.stroke / 2};
     switch (command.shape) {
+      case Picture::Shape::Points:
+        if (const std::optional<Picked> point = pick_point(picture, command, at, reach))
+          found.push_back(*point);
+        break;
+      case Picture::Shape::Shader:
+        if (rect_covers(command, at, 0))
+          found.push_back({box.item, box.min, box.max, Pixel{whole(at - box.min), whole(box.max - box.min)}});
+        break;
       case Picture::Shape::Rect:
         if (rect_covers(command, at, reach)) found.push_back(box);
         break;

@@ -27,6 +27,8 @@ std::string line_of(std::string_view kind, const Probe& probe) {
     line += fmt::format(" call {} {}", words_of(function), static_cast<std::uint64_t>(call));
   for (const auto& [level, item] : probe.focus.items)
     line += fmt::format(" item {} {}", static_cast<std::uint64_t>(level), item);
+  for (const auto& [level, size] : probe.focus.sizes)
+    line += fmt::format(" size {} {} {}", static_cast<std::uint64_t>(level), size[0], size[1]);
   return line + '\n';
 }
 
@@ -47,6 +49,10 @@ std::optional<Probe> take_probe(std::istream& words) {
   probe.out.erase(0, 1);
   for (std::string kind; words >> kind;) {
     if (kind == "call") probe.focus.calls.insert({take_node(words), CallId{take<std::uint64_t>(words)}});
+    if (kind == "size") {
+      std::array<std::int32_t, 2>& size = probe.focus.sizes[LevelId{take<std::uint64_t>(words)}];
+      words >> size[0] >> size[1];
+    }
     if (kind == "item")
       probe.focus.items.insert({LevelId{take<std::uint64_t>(words)}, take<std::int64_t>(words)});
   }

@@ -190,6 +190,7 @@ std::string Inspection::whereabouts(const Site& site) const {
 void Inspection::show(const Site& site) {
   for (const auto& [function, call] : site.focus.calls) focus.calls[function] = call;
   for (const auto& [level, item] : site.focus.items) focus.items[level] = item;
+  for (const auto& [level, size] : site.focus.sizes) focus.sizes[level] = size;
   workspace.reveal(site.node);
 }
 

@@ -21,7 +21,8 @@ void Picker::click(const Picture& picture, Vec2 at, double reach) {
   picked_at_ = now;
   armed = false;
   if (inspection_->workspace.status().mode != Transport::Mode::Paused) inspection_->go_to(now - 1);
-  inspection_->ask({.kind = Inquiry::Kind::Drawing, .command = picked_->item, .tick = now - 1});
+  inspection_->ask(
+      {.kind = Inquiry::Kind::Drawing, .command = picked_->item, .pixel = picked_->pixel, .tick = now - 1});
 }
 
 bool Picker::follow_mouse() {
