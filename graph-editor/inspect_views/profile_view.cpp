@@ -30,9 +30,10 @@ float share_of(const Costs& costs, double seconds) {
 
 std::string place_text(const KernelPlacement& kernel) {
   using enum KernelPlacement::Where;
-  const char* where = kernel.where == Cpu   ? "stays on the CPU"
-                      : kernel.where == Gpu ? "runs on the GPU"
-                                            : "may go to a GPU";
+  const char* where = kernel.where == Cpu   ? "it stays on the CPU"
+                      : kernel.where == Gpu ? "it runs on the GPU"
+                                            : "it may go to a GPU";
+  if (kernel.where == Either && !kernel.reason.empty()) return kernel.reason;
   return kernel.reason.empty() ? where : fmt::format("{}: {}", where, kernel.reason);
 }
 
@@ -107,7 +108,7 @@ class Gatherer {
       const bool cpu = kernel.where == KernelPlacement::Where::Cpu;
       add(kernel.node, {cpu ? "cpu" : "gpu",
                         {cpu ? "CPU" : "GPU", cpu ? theme::dim_text : theme::good},
-                        "It " + place_text(kernel)});
+                        place_text(kernel)});
     }
   }
 

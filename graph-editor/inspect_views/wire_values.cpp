@@ -57,6 +57,11 @@ class Places {
     if (heads_card && beside < (number ? room_of_number : room_of_others) && taken_.within(roof).empty()) {
       tag.fit(std::max(roof.size().x, std::min(room_from(roof.min), roof.size().x + 48)));
       place = above(box, std::max(roof.min.x, roof.max.x - tag.width()), tag.width());
+    } else if (const Rect left{{box.rect.min.x - widest_tag, start.y},
+                               {box.rect.min.x - 4, start.y + tag_height}};
+               box.kind == CardKind::Parameters && taken_.within(left).empty()) {
+      tag.fit(left.size().x);
+      place = {{left.max.x - tag.width(), left.min.y}, left.max};
     } else if (beside >= 22) {
       tag.fit(beside);
       place = {start, start + Spot{tag.width(), tag_height}};

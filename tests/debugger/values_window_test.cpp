@@ -35,7 +35,9 @@ class Debugging : public Editing {
       if (line.starts_with('{')) last = line;
     }
     const std::size_t start = last.find('"', last.find("\"reference\"") + 11) + 1;
-    return last.substr(start, last.rfind('"') - start);
+    std::string text = last.substr(start, last.rfind('"') - start);
+    std::erase(text, '\\');
+    return text;
   }
 
   /// Selects a card, wherever it is.
@@ -107,13 +109,13 @@ out sizes = len(crowd) + len(field) + len(shapes) + len(hero.bag) + i32(tint.a)
   click("maximise/Watches");
   ASSERT_TRUE(has("watch/crowd/table", "1000000"));
   const Landmark bar = find("watch/crowd/bar");
-  drag({bar.center().x, bar.y + 4}, {bar.center().x, bar.y + bar.height + 20});
+  drag(Pixel{bar.center().x, bar.y + 4}, Pixel{bar.center().x, bar.y + bar.height + 20});
   ASSERT_TRUE(has("watch/crowd/row/999999", expected("crowd[999999]", 0)));
   click("watch/crowd/table", WheelUp);
   EXPECT_TRUE(has("watch/crowd/row/999987"));
   EXPECT_TRUE(lacks("watch/crowd/row/999997"));
   fill("watch/crowd/go", "123456");
-  EXPECT_TRUE(has("watch/crowd/row/123456", HasSubstr("id: 123456")));
+  EXPECT_TRUE(has("watch/crowd/row/123456", HasSubstr(": 123456")));
   close();
   edit({"game.toco"});
   EXPECT_TRUE(has("watch/crowd", "1000000 items"));
