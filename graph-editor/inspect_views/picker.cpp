@@ -27,7 +27,10 @@ void Picker::click(const Picture& picture, Vec2 at, double reach) {
 
 bool Picker::follow_mouse() {
   const RunStatus& status = inspection_->workspace.status();
-  const bool picking = armed || ImGui::GetIO().KeyAlt || status.mode == Transport::Mode::Paused;
+  const ImGuiIO& io = ImGui::GetIO();
+  // Many window managers keep Alt and a click for themselves.
+  const bool picking =
+      armed || io.KeyAlt || (io.KeyCtrl && io.KeyShift) || status.mode == Transport::Mode::Paused;
   if (inspection_->topic != Inspection::Topic::Drawing) picked_.reset();
   if (!status.picture) return false;
   const ImVec2 min = ImGui::GetItemRectMin();
@@ -55,9 +58,11 @@ bool Picker::follow_mouse() {
 
 void Picker::draw_button() {
   if (!inspection_->workspace.status().picture) return;
-  armed = armed != widgets::icon_button(
-                       "game/pick", Icon::Search,
-                       "Find the node that drew something (Alt+click, or click while paused)", true, armed);
+  armed =
+      armed != widgets::icon_button(
+                   "game/pick", Icon::Search,
+                   "Find the node that drew something (Alt+click, Ctrl+Shift+click, or click while paused)",
+                   true, armed);
   ImGui::SameLine(0, px(6));
 }
 

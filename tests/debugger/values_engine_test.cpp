@@ -164,9 +164,10 @@ TEST_F(Values, AreOfTheProgramOfTheirTimeOrOfTheLatestEdit) {
 }
 
 TEST_F(Values, ComeDespiteWiresThatNeverEnd) {
-  submit(fmt::format("let a = {0}\nlet b = a + 1\nlet c = tick * 2\nlet huge = range(2000000000)\nout c",
+  submit(fmt::format("let a = {0}\nlet after = a + 1\nlet c = tick * 2\nlet huge = range(2000000000)\nout c",
                      endless));
-  debugger.wish({.values = {wire("a"), wire("b"), wire("c"), wire("huge")}, .plots = {wire("a"), wire("c")}});
+  debugger.wish(
+      {.values = {wire("a"), wire("after"), wire("c"), wire("huge")}, .plots = {wire("a"), wire("c")}});
   ASSERT_TRUE(step(5));
   ASSERT_TRUE(reads(wire("c"), "8"));
   ASSERT_TRUE(step(-2));
@@ -177,7 +178,7 @@ TEST_F(Values, ComeDespiteWiresThatNeverEnd) {
   runner.set_paused(false);
   ASSERT_TRUE(finds([](const Findings& findings) { return findings.answers->tick > 20; }));
 
-  debugger.wish({.breakpoints = {wire("b")}});
+  debugger.wish({.breakpoints = {wire("after")}});
   ASSERT_TRUE(finds([](const Findings& findings) { return findings.halt.number == 1; }));
   EXPECT_THAT(debugger.findings().halt.failure, HasSubstr("too long"));
   ASSERT_TRUE(is_paused());
@@ -235,7 +236,7 @@ TEST_F(Values, AreSearchedThroughEdits) {
   EXPECT_EQ(search(where("slow > 5")).state, State::NotFound);
   EXPECT_THAT(search(where("slwo > 5")).failure, HasSubstr("slwo"));
   EXPECT_THAT(search(where("slow")).failure, HasSubstr("i32"));
-  EXPECT_THAT(search(where("edge(slow > 0)")).failure, HasSubstr("state"));
+  EXPECT_THAT(search(where("edge(slow > 0).rose")).failure, HasSubstr("state"));
   EXPECT_EQ(search(where("slow >")).state, State::Failed);
   EXPECT_TRUE(stands_at(14));
 }

@@ -228,7 +228,7 @@ out screen = [draw.canvas(vec2(160, 90)), dot_at(15), title] ++ map(range(4), i 
   EXPECT_TRUE(has("value/Parameters/x", "15.0"));
   press("F5");
   ASSERT_TRUE(has("toolbar/state", "Running"));
-  click(place(80, 12), Left, "alt");
+  click(place(80, 12), Left, "ctrl+shift");
   EXPECT_TRUE(has("card/title", "selected"));
   press("F5");
   click("game/pick");
