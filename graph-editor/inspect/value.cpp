@@ -7,6 +7,7 @@
 
 #include "graph-editor/live/output_log.h"
 #include "graph-editor/model/scene.h"
+#include "vm/shader.h"
 
 namespace toco::editor::inspect {
 namespace {
@@ -126,6 +127,7 @@ std::string short_text(const Type& type, const Word* leaves) {
     case TypeKind::Enum: {
       const Field& chosen = type.fields[*leaves];
       if (chosen.type == nullptr) return chosen.name;
+      if (type.name == Shader::type_name) return type.name;
       return fmt::format("{}({})", chosen.name, short_text(*chosen.type, leaves + chosen.first_leaf));
     }
     default: return live::brief_text(type, leaves);

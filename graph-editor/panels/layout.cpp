@@ -156,10 +156,9 @@ void Layout::draw(ImVec2 min, ImVec2 max, const std::function<void()>& draw_canv
   ImGui::End();
 }
 
-void Layout::draw_tab(const Panel& panel, bool in_front, bool alone) {
+void Layout::draw_tab(const Panel& panel, float width, bool in_front, bool alone) {
   const std::string badge = panel.badge ? panel.badge() : "";
   const float label_width = widgets::text_width(panel.name, Face::Bold);
-  const float width = label_width + px(20) + (badge.empty() ? 0 : widgets::text_width(badge) + px(6));
   ImGui::SetCursorPosY(0);
   if (ImGui::InvisibleButton(panel.name.c_str(), {width, px(header_points)})) show(panel.name);
   landmark("tab/" + panel.name, badge);
@@ -177,12 +176,22 @@ void Layout::draw_tab(const Panel& panel, bool in_front, bool alone) {
 
 void Layout::draw_header(const Panel& panel) {
   const auto is_tab = [&](const Panel& other) { return other.dock == panel.dock && shown(other); };
-  for (const Panel& other : panels_) {
-    if (is_tab(other)) draw_tab(other, &other == &panel, std::ranges::count_if(panels_, is_tab) == 1);
-  }
+  const auto width_of = [](const Panel& tab) {
+    const std::string badge = tab.badge ? tab.badge() : "";
+    return widgets::text_width(tab.name, Face::Bold) + px(20) +
+           (badge.empty() ? 0 : widgets::text_width(badge) + px(6));
+  };
   const float side = ImGui::GetFrameHeight();
   const float top = std::floor((px(header_points) - side) / 2);
   const float buttons = ImGui::GetWindowWidth() - 2 * side - px(4);
+  float wanted = 0;
+  for (const Panel& other : panels_) wanted += is_tab(other) ? width_of(other) : 0;
+  const float squeeze = std::clamp(buttons / wanted, 0.1F, 1.0F);
+  for (const Panel& other : panels_) {
+    if (is_tab(other))
+      draw_tab(other, std::floor(width_of(other) * squeeze), &other == &panel,
+               std::ranges::count_if(panels_, is_tab) == 1);
+  }
   if (panel.tools) {
     const ImVec2 corner = ImGui::GetWindowPos();
     ImGui::PushClipRect(corner, {corner.x + buttons, corner.y + px(header_points)}, true);

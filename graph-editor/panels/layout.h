@@ -60,7 +60,7 @@ class Layout {
   [[nodiscard]] const Panel* front(Dock dock) const;
   Area split(Area& rest, Edge edge, const std::string& name, float usual, float largest_part);
   void draw_dock(Dock dock, const Area& area);
-  void draw_tab(const Panel& panel, bool in_front, bool alone);
+  void draw_tab(const Panel& panel, float width, bool in_front, bool alone);
   void draw_header(const Panel& panel);
 
   Settings* settings_;

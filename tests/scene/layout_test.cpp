@@ -120,10 +120,13 @@ TEST(Layout, AFrameThatGrowsPushesItsNeighboursAside) {
   Sample sample("let ys = map([tick], x => { let far = x * 2 return far })\nlet n = len(ys)\nout n");
   const Scene laid_out = sample.scene();
   for (const Box& box : laid_out.boxes) sample.graph().placements[box.id].position = box.position;
-  sample.graph().placements[sample.id("far")].position->x += 150;
+  const Rect frame = std::ranges::find(laid_out.boxes, CardKind::Frame, &Box::kind)->rect;
+  const Point beside{static_cast<int>(frame.max.x) + 20, static_cast<int>(frame.min.y)};
+  sample.graph().placements[sample.id("ys")].position = beside;
+  sample.graph().placements[sample.id("far")].position.value().x += 100;
   const Scene scene = sample.scene();
   expect_no_overlaps(scene);
-  EXPECT_NE(scene.find(sample.id("ys"))->position, laid_out.find(sample.id("ys"))->position);
+  EXPECT_NE(scene.find(sample.id("ys"))->position, beside);
 }
 
 TEST(Layout, TidyPartsCardsThatLieOnEachOther) {
