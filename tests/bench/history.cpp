@@ -20,7 +20,7 @@ namespace toco {
 namespace {
 
 constexpr std::int32_t ten_seconds = 600;
-constexpr MachineOptions one_thread{.threads = 1};
+const MachineOptions one_thread{.threads = 1};
 
 std::shared_ptr<Program> build(const std::string& file) {
   const std::filesystem::path path = std::filesystem::path(TOCO_SOURCE_DIR) / file;
