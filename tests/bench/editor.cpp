@@ -170,9 +170,8 @@ void measure_edits(const fs::path& file) {
   };
   const auto run_latest = [&] {
     runner.submit(document.revision());
+    // A running game changes its program just before a tick, and says so after it.
     await([](const RunStatus& status) { return status.current; });
-    const std::int32_t tick = runner.status().tick;
-    await([&](const RunStatus& status) { return status.tick > tick; });
   };
   run_latest();
   const graph::Graph& graph = document.revision()->project[Project::main].graph;
