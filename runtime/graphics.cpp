@@ -11,8 +11,8 @@ Graphics::Graphics(const Window& window)
 void Graphics::restart() {
   presenter_.reset();
   device_.reset();
-  device_.reset(new vulkan::Device(*instance_, surface_.get()),
-                [instance = instance_](const vulkan::Device* device) { delete device; });
+  device_ = {new vulkan::Device(*instance_, surface_.get()),
+             [instance = instance_](const vulkan::Device* device) { delete device; }};
   presenter_ = std::make_unique<vulkan::Presenter>(*device_, surface_.get());
 }
 

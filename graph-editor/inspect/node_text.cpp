@@ -28,7 +28,7 @@ std::string list_of(const Graph& graph, const Node& node, std::size_t first, int
 /// In parentheses if it binds more loosely than `user`, or as loosely on the right.
 std::string operand(const Graph& graph, const Node& user, std::size_t k, int depth) {
   const Node& node = graph[user.inputs[k].from];
-  const std::string text = text_of(graph, user.inputs[k].from, depth + 1);
+  std::string text = text_of(graph, user.inputs[k].from, depth + 1);
   if (node.kind != NodeKind::Operator || text == "…") return text;
   const bool bare =
       user.kind == NodeKind::Operator && (info(node.op).precedence > info(user.op).precedence ||

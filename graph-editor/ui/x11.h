@@ -1,10 +1,9 @@
 // What SDL does not tell of X11.
 #pragma once
 
-#include <optional>
+#include <SDL_events.h>
 
-struct SDL_SysWMmsg;
-struct SDL_Window;
+#include <optional>
 
 namespace toco::editor {
 

@@ -237,6 +237,26 @@ out screen = [draw.canvas(vec2(160, 90)), dot_at(15), title] ++ map(range(4), i 
   close();
 }
 
+TEST_F(Debugging, AClickOnAShaderShowsItsWiresForThatPixel) {
+  open(R"(use std.draw
+fn paint(at: vec2) = {
+  let cell = i32(at.x / 40) + 10 * i32(at.y / 30)
+  return draw.rgb(f32(cell) / 30, 0, 0)
+}
+out screen = [draw.canvas(vec2(160, 90)), draw.fill(shader(paint))]
+)");
+  const Landmark game = find("game");
+  click(Pixel{game.x + game.width * 5 / 8, game.y + game.height / 2});
+  ASSERT_TRUE(has("card/shader", "selected"));
+  double_click("card/paint");
+  EXPECT_TRUE(has("value/cell", "12"));
+  click(Pixel{game.x + game.width / 8, game.y + game.height * 5 / 6});
+  ASSERT_TRUE(has("card/shader", "selected"));
+  double_click("card/paint");
+  EXPECT_TRUE(has("value/cell", "20"));
+  close();
+}
+
 TEST_F(Debugging, TheProfileMarksTimeActivityCopiesAndStrayReads) {
   open(R"(state cells = range(5000)
 let changed = set(cells, tick, 1)
