@@ -71,7 +71,7 @@ void tidy_up(Stage& stage) {
                 Move{tidy(stage.scene(), all ? std::vector<StableId>{} : stage.workspace.selection),
                      stage.scene().canvas.id},
                 [&stage, all](const Outcome& /*outcome*/) {
-                  if (all) stage.viewport.fit(stage.scene().bounds);
+                  if (all) stage.viewport.fit(whole_of(stage.scene()));
                 });
 }
 

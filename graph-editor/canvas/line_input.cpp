@@ -1,5 +1,6 @@
 #include "graph-editor/canvas/line_input.h"
 
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -54,7 +55,8 @@ bool LineInput::draw(const std::string& hint, float width, Face face) {
   shown_ = text_;
   ImGui::PushFont(theme::font(face));
   ImGui::SetNextItemWidth(width);
-  constexpr ImGuiInputTextFlags flags = ImGuiInputTextFlags_CallbackAlways |
+  // ImGui's undo does not see what a callback changes, and would then write out of bounds.
+  constexpr ImGuiInputTextFlags flags = ImGuiInputTextFlags_NoUndoRedo | ImGuiInputTextFlags_CallbackAlways |
                                         ImGuiInputTextFlags_CallbackCompletion |
                                         ImGuiInputTextFlags_CallbackHistory;
   ImGui::InputTextWithHint("##line", hint.c_str(), &shown_, flags, on_event, this);
@@ -74,6 +76,10 @@ int LineInput::on_event(ImGuiInputTextCallbackData* data) {
     return 0;
   }
   if (self.text_ != data->Buf) {
+    // `InsertChars` trusts the size of our string, though it writes into a buffer of ImGui's.
+    ImVector<char>& buffer = ImGui::GetCurrentContext()->InputTextState.TextA;
+    buffer.resize(std::max(buffer.Size, static_cast<int>(self.text_.size()) + 1));
+    data->Buf = buffer.Data;
     data->DeleteChars(0, data->BufTextLen);
     data->InsertChars(0, self.text_.c_str());
   }

@@ -129,7 +129,7 @@ void add_navigation_actions(Stage& stage) {
                            .run = [&] { open_find(stage); },
                            .starts_group = true});
   add(
-      "Fit all", {"Home"}, [&] { stage.viewport.fit(stage.scene().bounds); },
+      "Fit all", {"Home"}, [&] { stage.viewport.fit(whole_of(stage.scene())); },
       [&] { return !stage.scene().boxes.empty(); }, true);
   add(
       "Fit the selection", {"F"}, [&] { stage.viewport.fit(stage.selection_bounds().value_or(Rect{})); },

@@ -86,6 +86,15 @@ void Viewport::center_on(Spot at) {
   take({at, now_.magnification});
 }
 
+Rect whole_of(const Scene& scene) {
+  constexpr float room_for_values = 150;
+  Rect whole = scene.bounds;
+  const auto parameters = std::ranges::find(scene.boxes, CardKind::Parameters, &Box::kind);
+  if (parameters != scene.boxes.end())
+    whole.min.x = std::min(whole.min.x, parameters->rect.min.x - room_for_values);
+  return whole;
+}
+
 void Viewport::fit(const Rect& area) { glide_to(fitting(area)); }
 
 void Viewport::show(const Rect& area) {
@@ -120,10 +129,10 @@ Viewport::Pose Viewport::fitting(const Rect& area) const {
 
 Viewport::Pose Viewport::opening(const Scene& scene) const {
   if (scene.boxes.empty()) return {extent(1) * 0.5F, 1};
-  if (const Pose whole = fitting(scene.bounds); whole.magnification >= legible) return whole;
+  if (const Pose whole = fitting(whole_of(scene)); whole.magnification >= legible) return whole;
   const Spot reach = extent(readable) * 0.5F;
   const Spot heart = busiest_spot(scene, reach);
-  const Rect room = scene.bounds.grown(margin);
+  const Rect room = whole_of(scene).grown(margin);
   const auto within = [](float wanted, float half, float least, float most) {
     return most - least < 2 * half ? (least + most) / 2 : std::clamp(wanted, least + half, most - half);
   };

@@ -51,4 +51,7 @@ class Viewport {
   std::map<CanvasRef, Pose> remembered_;
 };
 
+/// All of a scene, with room for the values that stand left of its parameters.
+Rect whole_of(const Scene& scene);
+
 }  // namespace toco::editor::canvas

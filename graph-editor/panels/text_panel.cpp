@@ -30,7 +30,6 @@ std::string without_closing_section(const Module& module) {
 }
 
 int note_cursor(ImGuiInputTextCallbackData* data) {
-  if (data->EventFlag == ImGuiInputTextFlags_CallbackCompletion) data->InsertChars(data->CursorPos, "  ");
   *static_cast<std::optional<std::size_t>*>(data->UserData) = data->CursorPos;
   return 0;
 }
@@ -143,6 +142,8 @@ void TextPanel::edit(ImVec2 size) {
   const bool was_active = cursor_.has_value();
   // Escape would throw the typing away.
   if (was_active && widgets::pressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
+  // As typed characters, since ImGui's undo does not see what a callback inserts.
+  if (was_active && widgets::pressed(ImGuiKey_Tab)) ImGui::GetIO().AddInputCharactersUTF8("  ");
   const bool locked = !has_draft() && workspace_->scene().read_only;
   const std::optional<std::size_t> before = std::exchange(cursor_, {});
   ImGui::PushStyleColor(ImGuiCol_Text, 0);

@@ -121,6 +121,28 @@ TEST_F(Editing, TheTextViewFollowsTheSelectionAndKeepsWhatIsTyped) {
   close();
 }
 
+TEST_F(Editing, UndoInTheTextViewTakesBackOnlyWhatWasJustTyped) {
+  edit_source("let a_long_name = 1\nout sum = a_long_name\n");
+  press("alt+6");
+  click("text");
+  press("ctrl+End");
+  type("out b = 12345");
+  press("Tab");
+  ASSERT_TRUE(has("text", testing::EndsWith("12345  ")));
+  press("ctrl+z ctrl+z");
+  ASSERT_TRUE(has("text", testing::EndsWith("12345")));
+  press("Escape");
+  ASSERT_TRUE(has("output/b", "12345"));
+  click("outline/Constants/a_long_name");
+  fill("inspector/name", "a");
+  ASSERT_TRUE(has("text", HasSubstr("sum = a\n")));
+  click("text");
+  press("ctrl+z ctrl+z ctrl+z ctrl+End");
+  type("out c = 7");
+  EXPECT_THAT(saved(), HasSubstr("out sum = a\nout b = 12345\nout c = 7\n"));
+  close();
+}
+
 TEST_F(Editing, NoKeyIsLostWhilePopupsOpenAndClose) {
   edit_source("out one = 1\n");
   press("F3 t e x t space p Return ctrl+shift+p o u t l i n e Return F1");
