@@ -48,8 +48,11 @@ class Values : public testing::Test {
   }
   /// All in one frame.
   bool step(std::int32_t ticks) {
-    const std::int32_t goal = runner.status().tick + ticks;
-    on_game_thread([&](Transport& transport) { transport.step(ticks); });
+    std::int32_t goal = 0;
+    on_game_thread([&](Transport& transport) {
+      goal = transport.session().machine().tick() + ticks;
+      transport.step(ticks);
+    });
     return stands_at(goal);
   }
   bool finds(const std::function<bool(const Findings&)>& condition) {

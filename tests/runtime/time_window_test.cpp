@@ -70,9 +70,10 @@ TEST_F(TimeDesktop, RewindsAcrossAnEditBranchesAndReplaysItAll) {
   xdotool("key F7");
   ASSERT_TRUE(shows(20, 300, red));
 
-  // A new branch, in which Space was never pressed, runs the edited program.
+  // A new branch, in which Space was never pressed, runs the edited program. The tick of the press is red
+  // too.
   skip_printed();
-  xdotool("key F6");
+  xdotool("key F2 F6");
   ASSERT_TRUE(prints("/taps", 0));
   ASSERT_TRUE(foot_is(red));
   xdotool("key F4 F8");
