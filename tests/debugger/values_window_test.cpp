@@ -231,6 +231,10 @@ out screen = [draw.canvas(vec2(160, 90)), dot_at(15), title] ++ map(range(4), i 
   click(place(80, 12), Left, "ctrl+shift");
   EXPECT_TRUE(has("card/title", "selected"));
   press("F5");
+  ASSERT_TRUE(has("toolbar/state", "Running"));
+  click(place(140, 45), Left, "alt");
+  EXPECT_TRUE(has("value/Parameters/x", "140.0"));
+  press("F5");
   click("game/pick");
   click(place(50, 45));
   EXPECT_TRUE(has("value/Parameters/x", "50.0"));

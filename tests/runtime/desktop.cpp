@@ -16,6 +16,8 @@ namespace {
 constexpr const char* manager_settings = R"(<openbox_config xmlns="http://openbox.org/3.4/rc">
   <theme><keepBorder>no</keepBorder><animateIconify>no</animateIconify></theme>
   <keyboard><keybind key="A-F4"><action name="Close"/></keybind></keyboard>
+  <!-- With bindings it would hold back each click, and a test could not tell when one has arrived. -->
+  <mouse></mouse>
   <applications><application class="*"><decor>no</decor></application></applications>
 </openbox_config>)";
 
