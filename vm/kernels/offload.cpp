@@ -1,4 +1,4 @@
-// The passes of each form. compiler/spirv/shaders.cpp and helpers.cpp write their shaders.
+// The passes of each form. compiler/spirv/shaders.cpp and compute.cpp write their shaders.
 #include "vm/kernels/offload.h"
 
 #include <algorithm>
