@@ -15,14 +15,19 @@ function(toco_library target)
   toco_settings(${target})
 endfunction()
 
-# toco_shaders(TARGET FOLDER SHADER...): each becomes SHADER.inc, a list of SPIR-V words to #include.
-function(toco_shaders target folder)
+# toco_shaders(TARGET FOLDER...): each shader in those folders becomes NAME.inc, a list of SPIR-V words to #include.
+# A shader may include the .glsl files beside it.
+function(toco_shaders target)
   find_program(TOCO_GLSLANG NAMES glslang glslangValidator REQUIRED)
-  foreach(shader ${ARGN})
-    set(source ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/${shader})
-    add_custom_command(OUTPUT ${shader}.inc DEPENDS ${source} VERBATIM
-                       COMMAND ${TOCO_GLSLANG} --quiet --target-env vulkan1.0 -x -o ${shader}.inc ${source})
-    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.vert ${folder}/*.frag ${folder}/*.comp)
+    file(GLOB parts CONFIGURE_DEPENDS ${folder}/*.glsl)
+    foreach(source ${sources})
+      cmake_path(GET source FILENAME shader)
+      add_custom_command(OUTPUT ${shader}.inc DEPENDS ${source} ${parts} VERBATIM
+                         COMMAND ${TOCO_GLSLANG} --quiet --target-env vulkan1.0 -x -o ${shader}.inc ${source})
+      target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
+    endforeach()
   endforeach()
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
@@ -47,7 +52,7 @@ function(toco_tests target label)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_executable(${target} ${sources})
   toco_settings(${target})
-  target_compile_options(${target} PRIVATE -O1)
+  target_compile_options(${target} PRIVATE -O0)
   target_compile_definitions(${target} PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                TOCO_BINARY="${PROJECT_BINARY_DIR}/toco")
   target_link_libraries(${target} PRIVATE GTest::gmock GTest::gtest_main ${ARGN})

@@ -4,11 +4,10 @@ pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
 pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2 harfbuzz>=4.0)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
-toco_library(toco_runtime . compute draw input overlay vulkan)
+toco_library(toco_runtime . assets compute draw files input overlay scene sound vulkan)
 target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB)
 
-toco_shaders(toco_runtime vulkan quad.vert quad.frag points.vert points.frag cover.vert)
-toco_shaders(toco_runtime compute loop_probe.comp)
+toco_shaders(toco_runtime compute scene vulkan)
 
 # The font is built in, so that a game needs no file beside it.
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/inter)

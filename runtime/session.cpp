@@ -67,7 +67,25 @@ Build Session::build() const {
   return {machine_->program(), found != sources_.end() ? found->value : store::Value()};
 }
 
+void Session::attach(std::shared_ptr<PortDevice> device) { devices_.push_back(std::move(device)); }
+
+void Session::rest_devices() {
+  for (const auto& device : devices_) device->rest();
+}
+
+void Session::finish_devices() {
+  for (const auto& device : std::exchange(devices_, {})) device->finish();
+}
+
 void Session::step(const Feed& feed) {
+  run_tick([&](bool jumped) {
+    for (const auto& device : devices_) device->feed(*machine_, jumped);
+    feed(jumped);
+  });
+  for (const auto& device : devices_) device->take(*machine_);
+}
+
+void Session::run_tick(const Feed& feed) {
   take_offer();
   resume();
   // Until the tick has run: the events of one that fails must not reach its next attempt.
@@ -87,7 +105,7 @@ void Session::step(const Feed& feed) {
 }
 
 void Session::step_by_script(const std::function<void()>& feed) {
-  step([&](bool /*jumped*/) { feed(); });
+  run_tick([&](bool /*jumped*/) { feed(); });
   jumped_ = true;
 }
 
@@ -185,6 +203,7 @@ void Session::remember(const Build& build) {
 }
 
 void Session::leave() {
+  rest_devices();
   if (!left_) left_ = place();
 }
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/device.h"
 #include "vm/history.h"
 #include "vm/machine.h"
 #include "vm/store/recording_inputs.h"
@@ -59,6 +60,14 @@ class Session {
   /// it has run. Either may be empty.
   void listen(std::function<void()> fed, std::function<void()> ran);
 
+  /// From now on the device takes part in each `step`, but not in a `step_by_script` or a replayed tick.
+  void attach(std::shared_ptr<PortDevice> device);
+  /// Tells the devices that no new ticks are coming for now, as when the game is paused.
+  void rest_devices();
+  /// Ends the devices' work.
+  /// @throws what the first to fail does.
+  void finish_devices();
+
   /// As `Machine::use_gpu`. Unless the GPU is forced, the run then outlives its failure, even with history
   /// off.
   void use_gpu(std::shared_ptr<Gpu> gpu, bool forced = false);
@@ -106,6 +115,7 @@ class Session {
 
   [[nodiscard]] Place place() const;
   [[nodiscard]] Take take_from_here() const;
+  void run_tick(const Feed& feed);
   void remember(const Build& build);
   void take_offer();
   void insure();
@@ -119,6 +129,7 @@ class Session {
   std::unique_ptr<History> history_;  ///< Unless `rewinds_`, it serves only to outlive the GPU.
   std::unique_ptr<RecordingWriter> writer_;
   std::function<std::shared_ptr<Gpu>()> offered_gpu_;
+  std::vector<std::shared_ptr<PortDevice>> devices_;
   InputRecorder recorder_;
   std::function<void()> fed_;
   std::function<void()> ran_;

@@ -13,6 +13,7 @@
 
 namespace toco {
 
+class Asset;
 class Gpu;
 class Shader;
 class Workers;
@@ -74,6 +75,8 @@ struct ProgramInfo {
   std::shared_ptr<const DeviceKernels> kernels;
   /// What the handles that `shader(f)` gives refer to; see shader.h.
   std::vector<std::shared_ptr<const Shader>> shaders;
+  /// What the handles that `asset(path)` gives refer to; see asset.h.
+  std::vector<std::shared_ptr<const Asset>> assets;
 };
 
 /// Whether the host wants the running code to give up.

@@ -26,7 +26,7 @@ enum class DiagCode : std::uint8_t {
   DuplicateName, UnknownName, UnknownType, UnknownField, Misplaced, Hole, NextWithoutState, DuplicateNext,
   BlockResult, Cycle, Recursion, Arguments, NotAFunction, NotAValue, TypeMismatch, LiteralRange,
   InexactQuotient, CanBeAbsent, PresenceVaries, StateInLoop, NotConstant, LocalLeak, NotForGpu,
-  UngatedEvent, MixedPresence, MissingCases, ShiftCount, Unused, UntypedEmpty,
+  UngatedEvent, MixedPresence, MissingCases, ShiftCount, Unused, BadAsset, UntypedEmpty,
 };
 // clang-format on
 

@@ -16,8 +16,8 @@ enum class Op : std::uint8_t {
   ToU8, ToI32, ToU32, ToI64, ToU64, ToF32, ToF64,
   Sqrt, Abs, Floor, Ceil, Trunc, Round, Min, Max, Mod, Fma, Popcount, Clz, Ctz, Bits, FromBits,
   Get, Len, Size, Range, Grid, Map, Collect, Fold, Scan, Reduce, Sum, Loop, Each, Set, Scatter, Sort,
-  Slice, Flatten, Text, Bytes, FromBytes, Shader,
-  PerFloat, Afresh,
+  Slice, Flatten, Text, Bytes, FromBytes, Shader, Asset,
+  PerFloat, Afresh, StageShader, FontTable,
 };
 // clang-format on
 
@@ -132,8 +132,11 @@ inline constexpr OpInfo op_table[] = {
     op_rows::named(Op::Bytes, "bytes(t)", 1, 1),
     op_rows::named(Op::FromBytes, "from_bytes(xs)", 1, 1),
     op_rows::named(Op::Shader, "shader((pixel, size) => color)", 1, 1),
+    op_rows::named(Op::Asset, "asset(path)", 1, 1),
     op_rows::named(Op::PerFloat, "per_float(for_f32, for_f64, a, b)", 3, 4, Notation::Private),
     op_rows::named(Op::Afresh, "afresh(c, () => e)", 2, 2, Notation::Private),
+    op_rows::named(Op::StageShader, "stage_shader(stage, f)", 2, 2, Notation::Private),
+    op_rows::named(Op::FontTable, "font_table(font)", 1, 1, Notation::Private),
 };
 
 constexpr const OpInfo& info(Op op) { return op_table[static_cast<std::size_t>(op)]; }

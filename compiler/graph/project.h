@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "compiler/graph/graph.h"
 
 namespace toco {
+
+class Shelf;
 
 struct Module {
   std::string name;  ///< The prefix of its ports: `input` for `std.input`, `enemies` for `lib/enemies.toco`.
@@ -26,6 +29,8 @@ struct Project {
   static constexpr ModuleId main{1};
 
   std::vector<Module> modules;
+  /// Where its assets are. If it is null, they are those of the main module's path; see `shelf_of`.
+  std::shared_ptr<const Shelf> shelf;
 
   const Module& operator[](ModuleId id) const { return modules[static_cast<std::size_t>(id)]; }
 };

@@ -138,6 +138,7 @@ std::string_view name_of(DiagCode code) {
     case DiagCode::MissingCases: return "missing-cases";
     case DiagCode::ShiftCount: return "shift-count";
     case DiagCode::Unused: return "unused";
+    case DiagCode::BadAsset: return "bad-asset";
     case DiagCode::UntypedEmpty: return "untyped-empty";
   }
   return "unknown";

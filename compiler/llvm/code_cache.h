@@ -1,16 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
+#include "compiler/cache_file.h"
 #include "compiler/llvm/codegen.h"
 
 namespace toco::native {
 
-/// Object files, kept in an LMDB file in the user's cache folder. An entry's key covers the IR, its
-/// placement, this build of Toco and the processor. The cache only saves time, so one that is damaged, full
-/// or unwritable is no error.
+/// Object files, kept in the user's cache folder. An entry's key covers the IR, its placement, this build of
+/// Toco and the processor.
 class CodeCache {
  public:
   CodeCache(const ir::Module& module, const Target& target, const spirv::Placement* placement);
@@ -21,7 +20,7 @@ class CodeCache {
  private:
   [[nodiscard]] std::string key(Tier tier) const;
 
-  std::filesystem::path file_;  // Empty if there is no cache.
+  CacheFile file_;
   std::string hash_;
 };
 

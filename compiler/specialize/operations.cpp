@@ -76,6 +76,9 @@ Signal Specializer::operate(Op op, const Signals& operands, const Context& conte
     case Op::Scatter: return scatter(operands, context);
     case Op::Each: return each(operands, context);
     case Op::Shader: return shader(operands[0], context);
+    case Op::StageShader: return stage_shader(operands, context);
+    case Op::Asset: return strict(asset(values[0]));
+    case Op::FontTable: return strict(font_table(values[0]));
     case Op::Afresh: return afresh(operands, context);
     case Op::PerFloat: return per_float(operands, context);
   }

@@ -101,4 +101,8 @@ Signal Specializer::shader(const Signal& function, const Context& context) {
       values_.typed(shader_type(), ir::Nodes{b_.i32(0), array_of(b_, Scalar::Ref, lifted.arrays)}));
 }
 
+Signal Specializer::stage_shader(const Signals& operands, const Context& context) {
+  return shader(operands[1], context);
+}
+
 }  // namespace toco::specialize

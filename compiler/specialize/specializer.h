@@ -291,6 +291,14 @@ class Specializer {
   const Type* shader_type();
   ir::Nodes pixel_color(const Signal& result);
   Signal shader(const Signal& function, const Context& context);
+  Signal stage_shader(const Signals& operands, const Context& context);
+
+  // assets.cpp
+  const Type* asset_type();
+  const Value* asset(const Value* path);
+
+  // fonts.cpp
+  const Value* font_table(const Value* font);
 
   // tests.cpp
   void start_test();
@@ -330,6 +338,7 @@ class Specializer {
   Values values_;
   Findings findings_;
   const Type* shader_type_ = nullptr;
+  const Type* asset_type_ = nullptr;
   TestPlan* test_ = nullptr;
   std::set<Env*> test_blocks_;
   Trace* trace_ = nullptr;

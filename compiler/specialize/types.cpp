@@ -5,6 +5,7 @@
 
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/specializer.h"
+#include "vm/asset.h"
 #include "vm/shader.h"
 
 namespace toco::specialize {
@@ -110,6 +111,7 @@ const Type* Specializer::type_of(Env& env, const graph::Wire& wire) {
   if (const auto found = defined.find(node.name); found != defined.end())
     return named_type(home, found->second);
   if (node.name == Shader::type_name) return shader_type();
+  if (node.name == Asset::type_name) return asset_type();
   const int kind = builtin_type(node.name).value_or(0);
   return kind == static_cast<int>(TypeKind::Text) ? types_.text() : types_.scalar(static_cast<Scalar>(kind));
 }

@@ -122,6 +122,9 @@ Entry describe(Op op) {
     case Op::Bytes: return make({"The UTF-8 of a text.", "", Fit::Array, {{Fit::Text, "\"\""}}});
     case Op::FromBytes: return make({"The text that has this UTF-8.", "", Fit::Text, {array}});
     case Op::Shader: return make({"A function from a pixel to its colour, which the GPU runs when it is drawn.", "fragment gpu", Fit::Any, {}, "(pixel, size) => {r: pixel.x / size.x, g: pixel.y / size.y, b: 0.5}"});
+    case Op::Asset: return make({"An image, font, sound or model, by its path from this file.", "import load texture sprite", Fit::Any, {{Fit::Text, "\"\""}}});
+    case Op::StageShader: return make({"A function for one stage of drawing a scene, which the GPU runs."});
+    case Op::FontTable: return make({"The measures of a font's letters."});
     case Op::PerFloat: return make({"Applies one function to f32s and another to f64s."});
     case Op::Afresh: return make({"Starts a function's states again while a condition is true."});
   }

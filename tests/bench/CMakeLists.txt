@@ -5,7 +5,7 @@ target_link_libraries(history_bench PRIVATE toco_compiler toco_graph toco_vm)
 
 add_executable(gpu_peer gpu_peer/peer.cpp)
 toco_settings(gpu_peer)
-toco_shaders(gpu_peer gpu_peer particles_columns.comp particles_fours.comp particles_packed.comp mandelbrot.comp)
+toco_shaders(gpu_peer gpu_peer)
 foreach(layout columns fours packed)
   add_custom_command(OUTPUT particles_${layout}.comp.inc APPEND DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/gpu_peer/particles.glsl)
 endforeach()
