@@ -16,7 +16,7 @@ enum class Op : std::uint8_t {
   ToU8, ToI32, ToU32, ToI64, ToU64, ToF32, ToF64,
   Sqrt, Abs, Floor, Ceil, Trunc, Round, Min, Max, Mod, Fma, Popcount, Clz, Ctz, Bits, FromBits,
   Get, Len, Size, Range, Grid, Map, Collect, Fold, Scan, Reduce, Sum, Loop, Each, Set, Scatter, Sort,
-  Slice, Flatten, Text, Bytes, FromBytes, Shader, Asset,
+  Slice, Flatten, Text, Bytes, FromBytes, Zero, Ordinal, FromOrdinal, Shader, Asset,
   PerFloat, Afresh, StageShader, FontTable,
 };
 // clang-format on
@@ -131,6 +131,9 @@ inline constexpr OpInfo op_table[] = {
     op_rows::named(Op::Text, "text(x)", 1, 1),
     op_rows::named(Op::Bytes, "bytes(t)", 1, 1),
     op_rows::named(Op::FromBytes, "from_bytes(xs)", 1, 1),
+    op_rows::named(Op::Zero, "zero(like)", 1, 1),
+    op_rows::named(Op::Ordinal, "ordinal(e)", 1, 1),
+    op_rows::named(Op::FromOrdinal, "from_ordinal(like, n)", 2, 2),
     op_rows::named(Op::Shader, "shader((pixel, size) => color)", 1, 1),
     op_rows::named(Op::Asset, "asset(path)", 1, 1),
     op_rows::named(Op::PerFloat, "per_float(for_f32, for_f64, a, b)", 3, 4, Notation::Private),

@@ -225,6 +225,42 @@ const Value* Specializer::build_case(const Type* type, std::size_t index, const 
   return values_.typed(type, leaves);
 }
 
+const Value* Specializer::zero_like(const Value* like) {
+  const auto make = [this](const Type* type) {
+    ir::Nodes leaves;
+    for (const Scalar leaf : type->leaves) leaves.push_back(b_.zero(leaf));
+    return leaves;
+  };
+  if (like->kind == Kind::Record) {
+    NamedValues fields;
+    for (const std::string& name : like->field_names())
+      fields.emplace_back(name, zero_like(like->field(name)));
+    return values_.record(std::move(fields));
+  }
+  if (like->shape->is_literal()) return like->shape->is_float() ? values_.real(0) : values_.integer(0);
+  return values_.deferred(like->shape, make);
+}
+
+const Type* Specializer::enum_of(const Value* value, std::string_view what) {
+  const Type* type = value->shape->type;
+  if (!value->shape->is(TypeKind::Enum) || type == shader_type_ || type == asset_type_) {
+    reporter_.fail(DiagCode::TypeMismatch,
+                   fmt::format("{} must be an enum, but is {}", what, describe(*value->shape)),
+                   "give any of the enum's cases, as in `Color.red`");
+  }
+  return type;
+}
+
+Signal Specializer::from_ordinal(const Signals& operands) {
+  const Type* type = enum_of(operands[0].value, "the first operand of `from_ordinal`");
+  const ir::NodeId number = index_of(operands[1].value);
+  const ir::NodeId known =
+      b_.within(ir::Nodes{number}, ir::Nodes{b_.i32(static_cast<std::int32_t>(type->fields.size()))});
+  ir::Nodes leaves = build_case(type, 0, nullptr)->leaves;
+  leaves[0] = b_.select(known, number, b_.i32(0));
+  return when({values_.typed(type, leaves), operands[1].presence}, constant(values_.scalar(known)));
+}
+
 Signal Specializer::record(Env& env, const Node& node) {
   const Signals parts = evaluate_all(env, node.inputs);
   NamedValues fields;

@@ -75,6 +75,11 @@ Signal Specializer::operate(Op op, const Signals& operands, const Context& conte
     case Op::Reduce: return reduce(operands, context);
     case Op::Scatter: return scatter(operands, context);
     case Op::Each: return each(operands, context);
+    case Op::Zero: return constant(zero_like(values[0]));
+    case Op::Ordinal:
+      enum_of(values[0], "the operand of `ordinal`");
+      return strict(values_.scalar(values[0]->leaves[0]));
+    case Op::FromOrdinal: return from_ordinal(operands);
     case Op::Shader: return shader(operands[0], context);
     case Op::StageShader: return stage_shader(operands, context);
     case Op::Asset: return strict(asset(values[0]));

@@ -225,6 +225,9 @@ class Specializer {
   Signal data_field(const Signal& whole, const std::string& name);
   Signal enum_case(const Type* type, const std::string& name);
   const Value* build_case(const Type* type, std::size_t index, const Value* payload);
+  const Value* zero_like(const Value* like);
+  const Type* enum_of(const Value* value, std::string_view what);
+  Signal from_ordinal(const Signals& operands);
   Signal record(Env& env, const Node& node);
   Signal with(Env& env, const Node& node);
   const Value* replace(const Value* whole, std::string_view path, const Signal& change);

@@ -121,6 +121,9 @@ Entry describe(Op op) {
     case Op::Text: return make({"Any value as it prints.", "convert string", Fit::Text, {any_zero}});
     case Op::Bytes: return make({"The UTF-8 of a text.", "", Fit::Array, {{Fit::Text, "\"\""}}});
     case Op::FromBytes: return make({"The text that has this UTF-8.", "", Fit::Text, {array}});
+    case Op::Zero: return make({"The zero of a value's type: 0, false, an empty text or array, an enum's first case.", "default empty", Fit::Any, {any_zero}});
+    case Op::Ordinal: return make({"The number of an enum's case, from 0.", "enum integer index", Fit::Integer, {anything}});
+    case Op::FromOrdinal: return make({"The case with that number, of the same enum as the first; absent if there is none.", "enum integer index", Fit::Any, {anything, position}});
     case Op::Shader: return make({"A function from a pixel to its colour, which the GPU runs when it is drawn.", "fragment gpu", Fit::Any, {}, "(pixel, size) => {r: pixel.x / size.x, g: pixel.y / size.y, b: 0.5}"});
     case Op::Asset: return make({"An image, font, sound or model, by its path from this file.", "import load texture sprite", Fit::Any, {{Fit::Text, "\"\""}}});
     case Op::StageShader: return make({"A function for one stage of drawing a scene, which the GPU runs."});
