@@ -15,12 +15,15 @@
 
 namespace toco {
 
-/// A function from pixel to colour. Threads share it.
+/// A function from pixel to colour, or one for a stage of drawing a scene. Threads share it.
 class Shader {
  public:
   static constexpr std::string_view type_name = "shader";
   /// The most arrays and grids that one captures.
   static constexpr std::size_t max_arrays = 16;
+
+  /// Where it runs. Its handles draw nothing anywhere else. The numbers are those of `stage_shader`.
+  enum class Stage : std::uint8_t { Pixel, Surface, Effect };
 
   /// The uniform block starts with this. Then come a `kernels::Shape` for each array, of which only the
   /// length counts, and the captured numbers, as for a kernel.
@@ -33,8 +36,8 @@ class Shader {
   };
   static_assert(sizeof(Header) == sizeof(kernels::Pass));
 
-  /// A fragment shader with no inputs, whose colour has its alpha multiplied in. In set 0, binding 0 is the
-  /// uniform block, and bindings 1 to `arrays` are the arrays.
+  /// A fragment shader. In set 0, binding 0 is the uniform block, and bindings 1 to `arrays` are the arrays.
+  /// That of `Stage::Pixel` has no inputs, and its colour has its alpha multiplied in.
   struct Code {
     std::vector<std::uint32_t> spirv;
     std::uint32_t needs = 0;  ///< Bits of `kernels::Need`.
@@ -45,6 +48,7 @@ class Shader {
     std::uint64_t id = 0;  ///< A hash of the function, and so the same in every program that has it.
     std::size_t values = 0;
     std::size_t arrays = 0;
+    Stage stage = Stage::Pixel;
   };
 
   explicit Shader(const Signature& signature) : signature_(signature) {}
