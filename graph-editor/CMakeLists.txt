@@ -1,5 +1,5 @@
 # The editor's model and commands, which need no window.
-toco_library(toco_editing model edit document live inspect time)
+toco_library(toco_editing assets model edit document live inspect time)
 target_link_libraries(toco_editing PUBLIC toco_compiler toco_graph toco_runtime toco_store toco_testing)
 
 # Its window and views.

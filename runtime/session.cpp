@@ -27,8 +27,9 @@ Session::Session(Machine& machine, store::Value source, bool restored, const Ses
       sources_{{machine.program(), std::move(source)}},
       jumped_(restored) {
   if (options.record) {
-    writer_ = std::make_unique<RecordingWriter>(
-        *options.record, machine.dt(), restored ? take_from_here() : Take{.program = build().source});
+    Take start = restored ? take_from_here() : Take{.program = build().source};
+    start.program = luggage_.pack(start.program, machine.info().assets);
+    writer_ = std::make_unique<RecordingWriter>(*options.record, machine.dt(), start);
   }
   if (options.history) history_ = std::make_unique<History>(machine);
   insure();
@@ -124,8 +125,11 @@ StateChanges Session::change_program(const Build& build) {
   StateChanges changes =
       history_ ? history_->change_program(build.program) : machine_->change_program(build.program);
   remember(build);
-  if (writer_)
-    writer_->add({.tick = machine_->tick(), .kind = RecordedEvent::Kind::Program, .value = build.source});
+  if (writer_) {
+    writer_->add({.tick = machine_->tick(),
+                  .kind = RecordedEvent::Kind::Program,
+                  .value = luggage_.pack(build.source, machine_->info().assets)});
+  }
   return changes;
 }
 

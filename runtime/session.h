@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "runtime/assets/luggage.h"
 #include "runtime/device.h"
 #include "vm/history.h"
 #include "vm/machine.h"
@@ -130,6 +131,7 @@ class Session {
   std::unique_ptr<RecordingWriter> writer_;
   std::function<std::shared_ptr<Gpu>()> offered_gpu_;
   std::vector<std::shared_ptr<PortDevice>> devices_;
+  Luggage luggage_;
   InputRecorder recorder_;
   std::function<void()> fed_;
   std::function<void()> ran_;

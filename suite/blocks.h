@@ -15,6 +15,11 @@ struct Engine {
   CompileOptions compile;
   MachineOptions machine;
   Interrupter* interrupter = nullptr;
+  std::shared_ptr<const Shelf> shelf;  ///< Where the programs that recordings hold find their assets.
+
+  [[nodiscard]] Engine with(std::shared_ptr<const Shelf> other) const {
+    return {compile, machine, interrupter, std::move(other)};
+  }
 
   /// Compiles for a run of `ticks`. `Backend::Auto` is the interpreter for one tick, and else `Backend::Cpu`.
   /// @throws PlacedError, with the diagnostics, if the program has errors.

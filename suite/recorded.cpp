@@ -7,6 +7,7 @@
 #include <map>
 #include <utility>
 
+#include "compiler/assets/shelf.h"
 #include "compiler/graph/project_file.h"
 #include "suite/failure.h"
 #include "suite/spans.h"
@@ -204,8 +205,9 @@ RecordedTest::RecordedTest(std::filesystem::path file, const Project& project, c
   }
   options_.dt = recording_.dt;
   now_ = engine.build(project, span().end - span().first);
-  old_ =
-      span().program == project_value_ ? now_ : build_held(span().program, span().end - span().first, engine);
+  old_ = span().program == project_value_
+             ? now_
+             : build_held(span().program, span().end - span().first, engine.with(shelf_of(project)));
   old_parts_ = parts_of(old_->info(), now_->info());
   now_parts_ = parts_of(now_->info(), old_->info());
 }

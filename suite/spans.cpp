@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <functional>
 
+#include "compiler/assets/shelf.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
+#include "runtime/assets/luggage.h"
 #include "suite/files.h"
 #include "vm/store/recording_inputs.h"
 #include "vm/store/snapshot.h"
@@ -81,16 +83,19 @@ fs::path free_file(const fs::path& program, const std::string& name) {
 
 std::shared_ptr<Program> build_held(const store::Value& program, std::int64_t ticks, const Engine& engine) {
   Diagnostics diagnostics;
-  const Project project = load_value(program, diagnostics, "<recorded program>");
+  Project project = load_value(program, diagnostics, "<recorded program>");
+  project.shelf = engine.shelf;
   if (has_errors(diagnostics)) throw PlacedError(render(project, diagnostics));
   return engine.build(project, ticks);
 }
 
 void write_test(const fs::path& file, const Take& span, const Machine& machine) {
+  Take lean = span;
+  lean.program = Luggage::without(span.program);
   const Take ending{
-      .program = span.program, .snapshot = store::take_snapshot(machine), .first = span.end, .end = span.end};
+      .program = lean.program, .snapshot = store::take_snapshot(machine), .first = span.end, .end = span.end};
   make_folder(file.parent_path());
-  write_recording(file, {machine.dt(), {span, ending}});
+  write_recording(file, {machine.dt(), {lean, ending}});
 }
 
 fs::path add_recorded_test(const Take& span, float dt, const fs::path& program, const Engine& engine,
@@ -98,7 +103,8 @@ fs::path add_recorded_test(const Take& span, float dt, const fs::path& program, 
   if (span.end <= span.first) throw Error("a test needs at least one tick of play");
   if (std::ranges::any_of(span.events, is_change))
     throw Error("the program changes in this span, and a test has one program");
-  const std::unique_ptr<Machine> machine = run_take(span, dt, span.end, engine);
+  const std::unique_ptr<Machine> machine =
+      run_take(span, dt, span.end, engine.with(std::make_shared<Shelf>(program)));
   fs::path file = free_file(program, name);
   write_test(file, span, *machine);
   return file;

@@ -40,7 +40,8 @@ struct Survey {
   std::map<NodeRef, WireFact> wires;
   /// The types that the modules define, by their `TypeAlias`.
   std::map<NodeRef, const Type*> named_types;
-  bool cut_short = false;  ///< It reached its budget, so wires and diagnostics are missing.
+  std::vector<std::string> assets;  ///< The paths of those that it names.
+  bool cut_short = false;           ///< It reached its budget, so wires and diagnostics are missing.
 
   [[nodiscard]] const WireFact* find(NodeRef node) const {
     const auto found = wires.find(node);

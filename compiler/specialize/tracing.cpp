@@ -5,6 +5,7 @@
 #include "compiler/graph/walk.h"
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/specializer.h"
+#include "vm/asset.h"
 
 namespace toco::specialize {
 namespace {
@@ -169,6 +170,7 @@ WireFact Specializer::fact_of(const Signal& signal) {
 void Specializer::fill_survey() {
   Survey& survey = trace_->survey;
   survey.types = b_.module().info.types;
+  for (const auto& asset : b_.module().info.assets) survey.assets.push_back(asset->path());
   for (const Noted& noted : noted_) {
     const WireFact fact = fact_of(noted.signal);
     const auto [known, fresh] = survey.wires.try_emplace(ref(*noted.env, noted.node), fact);

@@ -247,6 +247,13 @@ void CanvasView::draw_socket_editor(const Box& box, const Socket& socket, float 
 const Camera& CanvasView::camera() const { return parts_->stage.camera(); }
 const Hit& CanvasView::hovered() const { return parts_->stage.hover; }
 
+void CanvasView::add_text(std::string title, std::string text) {
+  Stage& stage = parts_->stage;
+  const Site site = stage.default_site();
+  stage.request(std::move(title), AddText{site.where, std::move(text), stage.position_of(site)},
+                stage.then_show());
+}
+
 void CanvasView::add_overlay(std::function<void(ImDrawList&, const Camera&)> paint) {
   parts_->overlays.push_back(std::move(paint));
 }

@@ -23,6 +23,9 @@ class CanvasView {
   /// Draws a socket's editor as an ImGui item of that width, for the inspector.
   void draw_socket_editor(const Box& box, const Socket& socket, float width);
 
+  /// Adds cards as pasting that text does.
+  void add_text(std::string title, std::string text);
+
   /// These hold from `draw` to the end of the frame.
   [[nodiscard]] const Camera& camera() const;
   [[nodiscard]] const canvas::Hit& hovered() const;

@@ -7,6 +7,7 @@
 
 #include "graph-editor/live/output_log.h"
 #include "graph-editor/model/scene.h"
+#include "vm/asset.h"
 #include "vm/shader.h"
 
 namespace toco::editor::inspect {
@@ -128,6 +129,8 @@ std::string short_text(const Type& type, const Word* leaves) {
       const Field& chosen = type.fields[*leaves];
       if (chosen.type == nullptr) return chosen.name;
       if (type.name == Shader::type_name) return type.name;
+      if (type.name == Asset::type_name && chosen.name.starts_with('('))
+        return fmt::format("asset({})", short_text(*chosen.type, leaves + chosen.first_leaf));
       return fmt::format("{}({})", chosen.name, short_text(*chosen.type, leaves + chosen.first_leaf));
     }
     default: return live::brief_text(type, leaves);

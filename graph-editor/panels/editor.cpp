@@ -5,6 +5,7 @@
 #include <imgui_internal.h>
 
 #include <array>
+#include <fstream>
 #include <utility>
 
 #include "graph-editor/panels/project_view.h"
@@ -12,6 +13,7 @@
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/run_editor.h"
 #include "graph-editor/ui/widgets.h"
+#include "vm/store/recording_file.h"
 
 namespace toco::editor {
 namespace {
@@ -33,6 +35,13 @@ void close_abandoned_popups() {
       return ImGui::ClosePopupToLevel(level, true);
     }
   }
+}
+
+bool is_recording(const fs::path& file) {
+  std::array<char, 16> start{};
+  if (std::error_code ignored; fs::is_regular_file(file, ignored))
+    std::ifstream(file, std::ios::binary).read(start.data(), start.size());
+  return file.extension() == recording_extension || store::is_recording({start.data(), start.size()});
 }
 
 }  // namespace
@@ -119,6 +128,19 @@ void Editor::ask_to_open(const fs::path& file) {
     if (!fs::exists(file))
       return toasts_.add(fmt::format("{} is no longer there.", shortened(file)), LogLine::Kind::Error);
     open(file);
+  });
+}
+
+void Editor::take_dropped(const fs::path& file) {
+  guarded([&] {
+    if (is_recording(file)) {
+      if (!project_) throw Error("Open the game first, and then drop its recording on the window.");
+      project_->show_recording(file);
+    } else if (!project_ || file.extension() == ".toco" || is_project_file(file)) {
+      ask_to_open(file);
+    } else {
+      project_->import_asset(file);
+    }
   });
 }
 

@@ -26,6 +26,8 @@ class Editor {
   /// These wait for what is being typed, and ask before they lose any of it.
   void ask_to_open(const std::filesystem::path& file);
   void quit();
+  /// Opens a program, shows a recording in the timeline, or imports an asset.
+  void take_dropped(const std::filesystem::path& file);
 
   /// Call it between frames.
   void update();

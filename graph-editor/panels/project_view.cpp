@@ -44,6 +44,7 @@ ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, 
       game_(workspace_, textures),
       debug_(workspace_, canvas_, game_, settings, textures, wake,
              [this](const std::string& panel) { layout_.show(panel); }),
+      assets_(workspace_, canvas_, textures, wake),
       time_(workspace_, std::move(wake)),
       layout_(settings, time_.with_panels(debug_.with_panels(panels()))) {
   add_actions();
@@ -66,8 +67,15 @@ std::vector<Panel> ProjectView::panels() {
       {"Problems", Dock::Bottom, "Alt+4", true, [this] { problems_.draw(); }, {}, count_problems},
       {"Log", Dock::Bottom, "Alt+5", true, [this] { draw_log(workspace_); },
        [this] { draw_log_tools(workspace_); }},
+      {"Assets", Dock::Bottom, "Alt+A", true, [this] { assets_.draw(); }, [this] { assets_.draw_tools(); },
+       [this] { return assets_.badge(); }},
       {"Text", Dock::Beside, "Alt+6", false, [this] { text_.draw(); }, [this] { text_.draw_tools(); }},
   };
+}
+
+void ProjectView::import_asset(const std::filesystem::path& file) {
+  layout_.show("Assets");
+  assets_.import(file);
 }
 
 bool ProjectView::paused() const { return workspace_.status().mode == Transport::Mode::Paused; }
@@ -205,6 +213,7 @@ void ProjectView::draw(ImVec2 min, ImVec2 max, bool key_pressed) {
   time_.begin_frame();
   debug_.begin_frame();
   layout_.draw(min, max, [this] { canvas_.draw(); });
+  assets_.end_frame();
   debug_.end_frame();
   time_.end_frame();
   refusal_.draw(workspace_, key_pressed);

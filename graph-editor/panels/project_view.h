@@ -2,6 +2,7 @@
 
 #include "graph-editor/canvas/canvas_view.h"
 #include "graph-editor/inspect_views/debug_view.h"
+#include "graph-editor/panels/assets_panel.h"
 #include "graph-editor/panels/game_panel.h"
 #include "graph-editor/panels/layout.h"
 #include "graph-editor/panels/messages.h"
@@ -26,6 +27,9 @@ class ProjectView {
   /// Fills the rest of the menu bar.
   void draw_toolbar();
 
+  void import_asset(const std::filesystem::path& file);
+  void show_recording(const std::filesystem::path& file) { time_.show_recording(file); }
+
   Workspace& workspace() { return workspace_; }
   GamePanel& game() { return game_; }
   [[nodiscard]] bool has_draft() const { return text_.has_draft(); }
@@ -47,6 +51,7 @@ class ProjectView {
   OutlinePanel outline_{workspace_};
   ProblemsPanel problems_{workspace_};
   TextPanel text_{workspace_};
+  AssetsPanel assets_;
   TimeViews time_;
   Layout layout_;
   RefusalView refusal_;

@@ -152,6 +152,28 @@ void TestBench::open(std::shared_ptr<const Revision> revision, const TestName& t
                });
 }
 
+void TestBench::open_recording(std::shared_ptr<const Revision> revision, const fs::path& file) {
+  Shared& shared = *shared_;
+  shared.start(
+      shared.take_turn(true), "The recording cannot be shown",
+      [&shared, revision = std::move(revision), file](const suite::Engine& engine) {
+        std::vector<Take> takes = read_recording(file).takes;
+        std::erase_if(takes, [](const Take& take) { return take.first == take.end; });
+        if (takes.empty()) throw Error("it holds no ticks");
+        Take& take = takes.back();
+        std::erase_if(take.events,
+                      [](const RecordedEvent& event) { return event.kind == RecordedEvent::Kind::Program; });
+        const Build build{destroyed_in_background(engine.build(revision->project, take.end - take.first)),
+                          revision->value};
+        TestRun run{file.filename().string(),
+                    std::make_shared<const Script>(Script{take, {{take.first, build}}}),
+                    std::make_shared<const Script>(Script{take}), take.end - 1};
+        shared.change([&] {
+          if (shared.current.get() == engine.interrupter) shared.opened = std::move(run);
+        });
+      });
+}
+
 std::optional<TestRun> TestBench::take_opened() {
   const std::scoped_lock lock(shared_->mutex);
   return std::exchange(shared_->opened, {});

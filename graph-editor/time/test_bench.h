@@ -58,6 +58,8 @@ class TestBench {
   Saver saver(std::shared_ptr<const Revision> revision, std::string name, float dt);
   /// Gets a recorded test ready for `take_opened`, at `tick` or else at its start.
   void open(std::shared_ptr<const Revision> revision, const TestName& test, std::optional<std::int32_t> tick);
+  /// The same for the last take of any recording, even of a built game, at its end.
+  void open_recording(std::shared_ptr<const Revision> revision, const std::filesystem::path& file);
   std::optional<TestRun> take_opened();
 
   [[nodiscard]] Status status() const;

@@ -117,6 +117,10 @@ void TimeViews::add_actions(Layout& layout) {
   parts_->add_view_actions();
 }
 
+void TimeViews::show_recording(const std::filesystem::path& file) {
+  parts_->helm.bench().open_recording(parts_->helm.workspace().document().revision(), file);
+}
+
 void TimeViews::begin_frame() { parts_->helm.begin_frame(); }
 void TimeViews::end_frame() { parts_->helm.end_frame(); }
 

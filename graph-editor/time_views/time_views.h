@@ -27,6 +27,9 @@ class TimeViews {
   void begin_frame();
   void end_frame();
 
+  /// Runs a recording's last take through the latest program, and pauses at its end.
+  void show_recording(const std::filesystem::path& file);
+
   /// The game's picture, with the ghost of an old run over it if one is on view.
   std::shared_ptr<const Picture> with_ghost(const std::shared_ptr<const Picture>& picture);
 

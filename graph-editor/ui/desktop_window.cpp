@@ -137,7 +137,7 @@ void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) 
   };
   switch (event.type) {
     case SDL_QUIT: news.closing = true; break;
-    case SDL_DROPFILE: news.dropped = SdlText(event.drop.file, SDL_free).get(); break;
+    case SDL_DROPFILE: news.dropped.emplace_back(SdlText(event.drop.file, SDL_free).get()); break;
     case SDL_DROPTEXT: SDL_free(event.drop.file); break;
     case SDL_WINDOWEVENT:
       if (event.window.event == SDL_WINDOWEVENT_LEAVE) queue.push(EventQueue::Leave{});

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "graph-editor/ui/event_queue.h"
 #include "graph-editor/ui/settings.h"
@@ -23,7 +24,7 @@ class DesktopWindow {
   struct News {
     bool exposed = false;
     bool closing = false;
-    std::optional<std::filesystem::path> dropped;
+    std::vector<std::filesystem::path> dropped;
   };
 
   DesktopWindow();

@@ -59,6 +59,7 @@ class Loop {
     if (landmarks_) collect_landmarks();
     theme::apply(wanted_scale());
     if (options.file) editor_.open(*options.file);
+    if (options.recording) editor_.take_dropped(*options.recording);
     desktop_.show(settings_, theme::scale());
   }
 
@@ -89,7 +90,7 @@ class Loop {
     const DesktopWindow::News news = desktop_.poll(events_, unsettled() ? milliseconds(0) : patience, rest_);
     undrawn_ = undrawn_ || news.exposed;
     if (news.closing) editor_.quit();
-    if (news.dropped) editor_.ask_to_open(*news.dropped);
+    for (const std::filesystem::path& file : news.dropped) editor_.take_dropped(file);
   }
 
   void build_frame() {

@@ -10,6 +10,7 @@ inline constexpr float largest_scale = 4;
 
 struct EditorOptions {
   std::optional<std::filesystem::path> file;
+  std::optional<std::filesystem::path> recording;  ///< Shown in the timeline.
   std::optional<float> scale;                      ///< Pixels to a point, in place of the setting.
   std::optional<std::filesystem::path> landmarks;  ///< See landmarks.h.
 };
