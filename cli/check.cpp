@@ -1,10 +1,11 @@
-#include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/compiling.h"
 #include "compiler/text/load.h"
+#include "player/console.h"
 
 namespace toco::cli {
+namespace {
 
-int check_command(const std::vector<std::filesystem::path>& files) {
+int check_files(const std::vector<std::filesystem::path>& files) {
   int status = 0;
   for (const std::filesystem::path& file : files) {
     try {
@@ -18,6 +19,17 @@ int check_command(const std::vector<std::filesystem::path>& files) {
     }
   }
   return status;
+}
+
+}  // namespace
+
+Command check_command() {
+  const auto files = std::make_shared<std::vector<std::filesystem::path>>();
+  return {"check",
+          "Report a program's errors and warnings",
+          {required(path_option("FILE", "", *files, "Programs (.toco) or projects (.tocodb)"))},
+          {{"toco check game.toco", "Check a program and the modules that it uses"}},
+          [files] { return check_files(*files); }};
 }
 
 }  // namespace toco::cli

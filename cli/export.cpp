@@ -61,9 +61,7 @@ void export_module(const Module& module, const fs::path& folder) {
   fmt::print(stderr, "wrote the module '{}'\n", harmless(file.string()));
 }
 
-}  // namespace
-
-int export_command(const fs::path& project, const fs::path& target) {
+int export_program(const fs::path& project, const fs::path& target) {
   if (is_project_file(target)) {
     throw Error(
         fmt::format("'{}' is a project, or named as one; the order is: toco export game.tocodb game.toco",
@@ -93,6 +91,19 @@ int export_command(const fs::path& project, const fs::path& target) {
     }
   }
   return 0;
+}
+
+}  // namespace
+
+Command export_command() {
+  const auto project = std::make_shared<std::filesystem::path>();
+  const auto target = std::make_shared<std::filesystem::path>();
+  return {"export",
+          "Write a project's program as text",
+          {required(path_option("PROJECT", "", *project, "The project (.tocodb)")),
+           required(path_option("FILE", "", *target, "The program (.toco) to write"))},
+          {{"toco export game.tocodb text/game.toco", "Write the program, with its modules beside it"}},
+          [project, target] { return export_program(*project, *target); }};
 }
 
 }  // namespace toco::cli

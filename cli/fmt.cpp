@@ -51,9 +51,7 @@ bool format_file(const fs::path& file, bool check_only) {
   return true;
 }
 
-}  // namespace
-
-int fmt_command(const std::vector<fs::path>& files, bool check_only) {
+int format_paths(const std::vector<fs::path>& files, bool check_only) {
   bool fine = true;
   for (const fs::path& path : files) {
     for (const fs::path& file : files_in(path)) {
@@ -66,6 +64,20 @@ int fmt_command(const std::vector<fs::path>& files, bool check_only) {
     }
   }
   return fine ? 0 : 1;
+}
+
+}  // namespace
+
+Command fmt_command() {
+  const auto paths = std::make_shared<std::vector<std::filesystem::path>>();
+  const auto check_only = std::make_shared<bool>(false);
+  return {"fmt",
+          "Rewrite programs in the standard layout",
+          {required(path_option("FILE", "", *paths, "Programs (.toco), or folders of them")),
+           flag("--check", *check_only, "Change nothing, but fail if a file would change")},
+          {{"toco fmt game.toco", "Lay out one file"},
+           {"toco fmt --check .", "List the files under this folder that need it"}},
+          [paths, check_only] { return format_paths(*paths, *check_only); }};
 }
 
 }  // namespace toco::cli

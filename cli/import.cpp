@@ -8,8 +8,9 @@
 #include "vm/error.h"
 
 namespace toco::cli {
+namespace {
 
-int import_command(const std::filesystem::path& source, const std::filesystem::path& project) {
+int import_program(const std::filesystem::path& source, const std::filesystem::path& project) {
   if (project.extension() == ".toco") {
     throw Error(fmt::format("'{}' is named as a text file; the order is: toco import game.toco game.tocodb",
                             project.string()));
@@ -26,6 +27,19 @@ int import_command(const std::filesystem::path& source, const std::filesystem::p
   }
   write_project(project, loaded);
   return 0;
+}
+
+}  // namespace
+
+Command import_command() {
+  const auto source = std::make_shared<std::filesystem::path>();
+  const auto project = std::make_shared<std::filesystem::path>();
+  return {"import",
+          "Store a program and its modules in a project",
+          {required(path_option("FILE", "", *source, "The program (.toco)")),
+           required(path_option("PROJECT", "", *project, "The project (.tocodb) to create or update"))},
+          {{"toco import game.toco game.tocodb", "Make one file of a program and all that it uses"}},
+          [source, project] { return import_program(*source, *project); }};
 }
 
 }  // namespace toco::cli

@@ -1,15 +1,9 @@
-#include "runtime/replay.h"
-
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <set>
 
-#include "cli/commands.h"
-#include "cli/console.h"
-#include "cli/playing.h"
-#include "cli/reloader.h"
+#include "cli/compiling.h"
 #include "compiler/text/load.h"
+#include "player/replaying.h"
+#include "runtime/compute/choice.h"
 
 namespace toco::cli {
 namespace {
@@ -17,14 +11,15 @@ namespace {
 /// Compiles each of a recording's programs once, when it is first asked for.
 class RecordedPrograms {
  public:
-  explicit RecordedPrograms(const RunOptions& options) : options_(&options) {}
+  RecordedPrograms(std::filesystem::path file, const CompileOptions& how)
+      : file_(std::move(file)), how_(how) {}
 
   Build operator()(const store::Value& source) {
     const auto found = std::ranges::find(builds_, source, &Build::source);
     if (found != builds_.end()) return *found;
     Diagnostics diagnostics;
-    const Project project = load_value(source, diagnostics, options_->file);
-    const Build build{destroyed_in_background(compile(project, options_->compile, diagnostics)), source};
+    const Project project = load_value(source, diagnostics, file_);
+    const Build build{destroyed_in_background(compile(project, how_, diagnostics)), source};
     if (build.program == nullptr) {
       print_diagnostics(project, diagnostics);
       throw store::Damaged("its program has errors");
@@ -33,86 +28,41 @@ class RecordedPrograms {
   }
 
  private:
-  const RunOptions* options_;
+  std::filesystem::path file_;
+  CompileOptions how_;
   std::vector<Build> builds_;
 };
 
-/// The last take that played the tick.
-std::size_t take_with(const Recording& recording, std::int32_t tick) {
-  for (std::size_t i = recording.takes.size(); i-- > 0;) {
-    if (tick >= recording.takes[i].first && tick < recording.takes[i].end) return i;
-  }
-  constexpr std::size_t most_named = 8;
-  std::vector<std::string> spans;
-  for (const Take& take : recording.takes) {
-    if (take.first == take.end || spans.size() > most_named) continue;
-    spans.push_back(spans.size() < most_named ? fmt::format("{} to {}", take.first, take.end - 1)
-                                              : "and more");
-  }
-  throw Error(fmt::format("the recording has no tick {}; it holds {}{}", tick,
-                          spans.empty() ? "none" : "ticks ", fmt::join(spans, ", ")));
-}
-
-/// How many ticks lead up to `--at`, with that one. A headless replay needs only the take that has it.
-std::int64_t ticks_through(Recording& recording, std::int32_t tick, bool headless) {
-  std::vector<Take>& takes = recording.takes;
-  const auto take = takes.begin() + static_cast<std::ptrdiff_t>(take_with(recording, tick));
-  std::int64_t ticks = tick - take->first + 1;
-  if (headless) {
-    takes.erase(takes.begin(), take);
-  } else {
-    for (const Take& earlier : std::span(takes.begin(), take)) ticks += earlier.end - earlier.first;
-  }
-  return ticks;
-}
-
-int replay(const RunOptions& options, Recording recording, const Replay::Programs& programs) {
-  const std::int64_t through = options.at ? ticks_through(recording, *options.at, options.headless) : 0;
-  MachineOptions machine_options = options.machine;
-  machine_options.dt = recording.dt;
-  const Build first = programs(recording.takes.front().program);
-  Machine machine(first.program, machine_options);
-  Session session(machine, first.source, false, {.history = !options.headless});
-  std::set<std::string> warned;
-  Replay replay(std::move(recording), programs, [&](const std::string& message) {
-    if (warned.insert(message).second) print_warning(message);
-  });
-  if (replay.ticks_left() == 0 && (!options.headless || options.save || options.screenshot))
-    throw Error(fmt::format("the recording '{}' holds no ticks", options.file.string()));
-
-  return play_and_finish(options, session, [&] {
-    // A window brings its own device, but the ticks before `--at` run before there is one.
-    if (options.headless || through > 1) choose_gpu(session, gpu_wish(options.compile));
-    if (options.headless) {
-      play_headless(options, session, options.at ? through : replay.ticks_left(),
-                    [&] { replay.step(session); });
-      return;
-    }
-    for (const OutputSlot& output : machine.info().outputs) machine.want(output, false);
-    for (std::int64_t left = through; left > 1; --left) replay.step(session);
-    play_in_window(options, session, {.paused = options.at.has_value(), .transport = {.replay = &replay}});
-  });
-}
-
-}  // namespace
-
-int replay_command(const RunOptions& options) {
+int replay_file(RunOptions options, CompileOptions how) {
+  options.gpu_forced = how.backend == Backend::Gpu;
+  how.gpu = may_have_gpu();
   Recording recording = read_recording(options.file);
-  check_outputs(options);
-  RecordedPrograms recorded(options);
+  RecordedPrograms recorded(options.file, how);
   Build other;
   if (options.program) {
     Diagnostics diagnostics;
     const Project project = load_project(*options.program, diagnostics);
-    other.program = destroyed_in_background(compile(project, options.compile, diagnostics));
+    other.program = destroyed_in_background(compile(project, how, diagnostics));
     if (print_diagnostics(project, diagnostics) != 0) return 1;
   }
-  try {
-    return replay(options, std::move(recording),
-                  [&](const store::Value& source) { return options.program ? other : recorded(source); });
-  } catch (const store::Damaged& error) {
-    throw Error(fmt::format("cannot replay '{}': {}", options.file.string(), error.what()));
-  }
+  return run_replay(options, std::move(recording),
+                    [&](const store::Value& source) { return options.program ? other : recorded(source); });
+}
+
+}  // namespace
+
+Command replay_command() {
+  const auto given = std::make_shared<RunOptions>();
+  const auto how = std::make_shared<CompileOptions>();
+  const Options own{
+      required(path_option("RECORDING", "", given->file, "A file that --record wrote")),
+      path_option("--program", "FILE", given->program, "Run the recorded inputs through this program")};
+  return {"replay",
+          "Play a recording, in a window or headless",
+          own + replay_options(*given) + play_options(*given) + compile_options(*how),
+          {{"toco replay play.tocorec --at 600", "Open a window, paused on tick 600"},
+           {"toco replay bug.tocorec --program game.toco", "Play the same inputs with today's program"}},
+          [given, how] { return replay_file(*given, *how); }};
 }
 
 }  // namespace toco::cli

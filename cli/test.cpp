@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/compiling.h"
 #include "compiler/graph/report.h"
+#include "player/console.h"
+#include "player/run_options.h"
 #include "runtime/compute/choice.h"
 #include "suite/junit.h"
 #include "suite/runner.h"
@@ -17,11 +18,27 @@ namespace {
 namespace fs = std::filesystem;
 using suite::Verdict;
 
+/// docs/testing.md describes them.
+struct TestOptions {
+  std::vector<fs::path> paths;
+  bool update = false;
+  bool picture = false;
+  std::optional<fs::path> junit;
+  std::string filter;
+  int tolerance = suite::default_tolerance;
+  std::optional<fs::path> add;
+  std::optional<std::int32_t> from;
+  std::optional<std::int32_t> to;
+  std::string name;
+  CompileOptions compile;
+  MachineOptions machine;
+};
+
 std::string lines_of(const suite::Result& result) {
-  const std::string_view word = result.verdict == Verdict::Failed    ? "FAIL"
-                                : result.verdict == Verdict::Updated ? "new"
-                                                                     : "ok";
-  std::string lines = fmt::format("{:4} {}: {}\n", word, harmless(result.program), harmless(result.name));
+  const std::string word = result.verdict == Verdict::Failed    ? coloured_result("FAIL", Colour::Red)
+                           : result.verdict == Verdict::Updated ? coloured_result("new ", Colour::Yellow)
+                                                                : coloured_result("ok  ", Colour::Green);
+  std::string lines = fmt::format("{} {}: {}\n", word, harmless(result.program), harmless(result.name));
   for (std::string_view rest = result.message; !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     lines += fmt::format("       {}\n", harmless(line));
@@ -45,9 +62,7 @@ fs::path add_test(const TestOptions& options, const fs::path& file, const suite:
   return test;
 }
 
-}  // namespace
-
-int test_command(const TestOptions& options) {
+int test_paths(const TestOptions& options) {
   std::error_code ignored;
   if (options.junit && options.junit->has_parent_path() &&
       !fs::is_directory(options.junit->parent_path(), ignored)) {
@@ -75,6 +90,7 @@ int test_command(const TestOptions& options) {
       return;
     }
   };
+  Streamer::shared().set_warn(print_warning);
   std::vector<suite::Result> results;
   suite::run_tests(paths, settings, [&](suite::Result result) {
     print(lines_of(result));
@@ -88,6 +104,32 @@ int test_command(const TestOptions& options) {
   print(fmt::format("{} passed, {} failed\n", std::ssize(results) - failed, failed));
   if (options.junit) replace_file(*options.junit, suite::junit_report(results));
   return failed > 0 || results.empty() ? 1 : 0;
+}
+
+}  // namespace
+
+Command test_command() {
+  const auto given = std::make_shared<TestOptions>();
+  const Options own{
+      required(path_option("PATH", "", given->paths, "Programs, projects, or folders of them")),
+      flag("--update", given->update, "Accept what the programs do now in recorded tests and pictures"),
+      flag("--picture", given->picture, "Give each chosen test that has no golden picture one"),
+      path_option("--junit", "F.xml", given->junit, "Also write the results as JUnit XML"),
+      text_option("--filter", "TEXT", given->filter, "Only the tests whose name holds this text"),
+      count_option("--tolerance", given->tolerance, 0, 255,
+                   "How far a colour channel may be from the golden picture (default: 8)"),
+      path_option("--add", "RECORDING", given->add, "Make a test of the program from this recording"),
+      needing("--add", count_option("--from", given->from, 0, max_ticks - 1, "The first tick of that test")),
+      needing("--add", count_option("--to", given->to, 0, max_ticks - 1, "Its last tick")),
+      needing("--add", text_option("--name", "NAME", given->name, "Its name")),
+  };
+  return {"test",
+          "Run the tests in files and folders",
+          own + compile_options(given->compile) + machine_options(given->machine),
+          {{"toco test .", "Run every test under this folder"},
+           {"toco test game.toco --filter title --picture", "Give a test its golden picture"},
+           {"toco test game.toco --add play.tocorec --name rally", "Make a test from recorded play"}},
+          [given] { return test_paths(*given); }};
 }
 
 }  // namespace toco::cli

@@ -20,3 +20,5 @@ target_link_libraries(toco_compiler PUBLIC toco_graph toco_vm
 # Only llvm/ sees LLVM's headers.
 file(GLOB llvm_sources CONFIGURE_DEPENDS llvm/*.cpp)
 set_source_files_properties(${llvm_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}")
+
+add_subdirectory(build)

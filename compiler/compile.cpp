@@ -1,7 +1,6 @@
 #include "compiler/compile.h"
 
 #include "compiler/interpreter/interpreter.h"
-#include "compiler/ir/deep_stack.h"
 #include "compiler/ir/print.h"
 #include "compiler/llvm/codegen.h"
 #include "compiler/llvm/jit.h"
@@ -9,31 +8,12 @@
 #include "compiler/passes/passes.h"
 #include "compiler/schedule/copies.h"
 #include "compiler/schedule/print.h"
-#include "compiler/specialize/specialize.h"
 #include "compiler/spirv/explain.h"
 #include "compiler/spirv/placement.h"
+#include "compiler/with_module.h"
 
 namespace toco {
 namespace {
-
-/// Specializes the project and, if that has no errors, hands the module on.
-template <class Next>
-auto with_module(const Project& project, Diagnostics& diagnostics, Next next, TestPlan* test = nullptr,
-                 specialize::Trace* trace = nullptr) {
-  decltype(next(ir::Module())) result{};
-  ir::on_deep_stack([&] {
-    try {
-      if (std::optional<ir::Module> module = specialize::specialize(project, diagnostics, test, trace))
-        result = next(std::move(*module));
-    } catch (const ir::TooLarge& limit) {
-      diagnostics.push_back({DiagCode::Limit,
-                             {Project::main, {1, 1}},
-                             limit.what(),
-                             "use `map`, `fold` or `loop` in place of repetition"});
-    }
-  });
-  return result;
-}
 
 auto back_end(const CompileOptions& options) {
   return [&options](ir::Module module) {

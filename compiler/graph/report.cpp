@@ -1,7 +1,6 @@
 #include "compiler/graph/report.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <algorithm>
 #include <map>
@@ -14,24 +13,6 @@ constexpr std::size_t most_diagnostics = 100;
 constexpr std::size_t most_notes = 12;
 constexpr std::size_t shown_characters = 120;
 constexpr std::size_t longest_message = 2000;
-
-struct Glyph {
-  std::string_view shown;
-  int width;
-};
-
-/// Takes the first character off `text`.
-Glyph take_glyph(std::string_view& text) {
-  utf8proc_int32_t code = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
-  const std::string_view bytes = text.substr(0, length > 0 ? length : 1);
-  text.remove_prefix(bytes.size());
-  if (bytes == "\t") return {"  ", 2};
-  const bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-  if (length <= 0 || reorders || utf8proc_category(code) == UTF8PROC_CATEGORY_CC) return {"\uFFFD", 1};
-  return {bytes, utf8proc_charwidth(code)};
-}
 
 /// A message may quote a name of any length.
 std::string sentence(std::string_view text) {
@@ -87,7 +68,7 @@ class Renderer {
     std::string shown = first > 1 ? "..." : "";
     std::size_t caret = shown.size();
     for (std::size_t at = 1; !rest.empty() && at < first + shown_characters; ++at) {
-      const Glyph glyph = take_glyph(rest);
+      const ShownCharacter glyph = take_character(rest);
       if (at < first) continue;
       shown += glyph.shown;
       if (at < column) caret += glyph.width;
@@ -142,12 +123,6 @@ std::string_view name_of(DiagCode code) {
     case DiagCode::UntypedEmpty: return "untyped-empty";
   }
   return "unknown";
-}
-
-std::string harmless(std::string_view text) {
-  std::string result;
-  while (!text.empty()) result += take_glyph(text).shown;
-  return result;
 }
 
 std::string render(const Project& project, const Diagnostics& diagnostics) {

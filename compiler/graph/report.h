@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "compiler/graph/project.h"
+#include "vm/harmless.h"
 
 namespace toco {
 
@@ -15,8 +16,5 @@ std::string_view name_of(DiagCode code);
 /// Errors come before warnings, each in source order. Repeats are dropped, and after 100 the rest are
 /// counted.
 std::string render(const Project& project, const Diagnostics& diagnostics);
-
-/// The text with control characters and invalid UTF-8 replaced, so that it cannot steer a terminal.
-std::string harmless(std::string_view text);
 
 }  // namespace toco

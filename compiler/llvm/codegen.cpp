@@ -102,8 +102,26 @@ llvm::Function* Unit::declare(const std::string& name, llvm::FunctionType* type)
   return function;
 }
 
-std::string generate_code(const ir::Module& module, const Target& target, Tier tier, Output output,
-                          const spirv::Placement* placement, Probes* probes) {
+namespace {
+
+std::string emit(llvm::Module& code, llvm::TargetMachine& machine, Output output) {
+  llvm::SmallString<0> bytes;
+  llvm::raw_svector_ostream stream(bytes);
+  if (output == Output::LlvmIr) {
+    code.print(stream, nullptr);
+  } else {
+    llvm::legacy::PassManager passes;
+    machine.addPassesToEmitFile(
+        passes, stream, nullptr,
+        output == Output::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
+    passes.run(code);
+  }
+  return bytes.str().str();
+}
+
+/// An empty `prefix` leaves the functions as the JIT finds them.
+std::string generate(const ir::Module& module, const Target& target, Tier tier, Output output,
+                     const spirv::Placement* placement, Probes* probes, const std::string& prefix) {
   const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target, tier);
   llvm::LLVMContext context;
   context.setDiscardValueNames(output == Output::Object);
@@ -113,24 +131,48 @@ std::string generate_code(const ir::Module& module, const Target& target, Tier t
   Unit unit(module, target, code, probes);
   unit.placement = placement;
   unit.offloads = placement != nullptr && tier == Tier::Optimised;
-  for (const ir::FunctionId id : {ir::Module::start, ir::Module::step})
-    unit.define(id, {})->setLinkage(llvm::GlobalValue::ExternalLinkage);
-
-  llvm::SmallString<0> bytes;
-  llvm::raw_svector_ostream stream(bytes);
-  if (llvm::verifyModule(code, &stream))
-    throw std::logic_error("compiler bug: LLVM refuses the emitted code:\n" + bytes.str().str());
-  optimise(code, *machine, static_cast<unsigned>(8 * target.vector_bytes()), tier == Tier::Optimised);
-  if (output == Output::LlvmIr) {
-    code.print(stream, nullptr);
-  } else {
-    llvm::legacy::PassManager passes;
-    machine->addPassesToEmitFile(
-        passes, stream, nullptr,
-        output == Output::Object ? llvm::CodeGenFileType::ObjectFile : llvm::CodeGenFileType::AssemblyFile);
-    passes.run(code);
+  for (const ir::FunctionId id : {ir::Module::start, ir::Module::step}) {
+    llvm::Function* function = unit.define(id, {});
+    function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (prefix.empty()) continue;
+    function->setName(prefix + (id == ir::Module::start ? "_start" : "_step"));
+    function->setVisibility(llvm::GlobalValue::HiddenVisibility);
   }
-  return bytes.str().str();
+
+  std::string faults;
+  if (llvm::raw_string_ostream stream(faults); llvm::verifyModule(code, &stream))
+    throw std::logic_error("compiler bug: LLVM refuses the emitted code:\n" + faults);
+  optimise(code, *machine, static_cast<unsigned>(8 * target.vector_bytes()), tier == Tier::Optimised);
+  return emit(code, *machine, output);
+}
+
+}  // namespace
+
+std::string generate_code(const ir::Module& module, const Target& target, Tier tier, Output output,
+                          const spirv::Placement* placement, Probes* probes) {
+  return generate(module, target, tier, output, placement, probes, "");
+}
+
+std::string generate_object(const ir::Module& module, const Target& target, const spirv::Placement* placement,
+                            const std::string& prefix) {
+  return generate(module, target, Tier::Optimised, Output::Object, placement, nullptr, prefix);
+}
+
+std::string data_object(std::string_view bytes, const Target& target, const std::string& symbol) {
+  const std::unique_ptr<llvm::TargetMachine> machine = make_machine(target, Tier::Quick);
+  llvm::LLVMContext context;
+  llvm::Module code("toco", context);
+  code.setTargetTriple(target.triple);
+  code.setDataLayout(machine->createDataLayout());
+  const auto define = [&](const std::string& name, llvm::Constant* value) {
+    auto* global = new llvm::GlobalVariable(code, value->getType(), true, llvm::GlobalValue::ExternalLinkage,
+                                            value, name);
+    global->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    return global;
+  };
+  define(symbol, llvm::ConstantDataArray::getString(context, bytes, false))->setSection("." + symbol);
+  define(symbol + "_size", llvm::ConstantInt::get(llvm::Type::getInt64Ty(context), bytes.size()));
+  return emit(code, *machine, Output::Object);
 }
 
 }  // namespace toco::native

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "compiler/llvm/probes.h"
 #include "compiler/llvm/target.h"
@@ -24,5 +25,14 @@ enum class Output : std::uint8_t { Object, Assembly, LlvmIr };
 /// kernels.
 std::string generate_code(const ir::Module& module, const Target& target, Tier tier, Output output,
                           const spirv::Placement* placement = nullptr, Probes* probes = nullptr);
+
+/// The same, as an optimised object file to link with others. Its functions are `PREFIX_start` and
+/// `PREFIX_step`, and are hidden from outside the file that they are linked into.
+std::string generate_object(const ir::Module& module, const Target& target, const spirv::Placement* placement,
+                            const std::string& prefix);
+
+/// An object file with these bytes, in a read-only section that is named `.SYMBOL`. They start at the hidden
+/// symbol `SYMBOL`, and the 64-bit number `SYMBOL_size` is their count.
+std::string data_object(std::string_view bytes, const Target& target, const std::string& symbol);
 
 }  // namespace toco::native

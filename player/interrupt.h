@@ -2,7 +2,7 @@
 
 #include "vm/machine.h"
 
-namespace toco::cli {
+namespace toco::player {
 
 /// While one exists, Ctrl+C and SIGTERM cancel the machine in place of ending the process, so that files can
 /// be finished. A second signal, a second or more after the first, ends the process at once.
@@ -20,4 +20,4 @@ bool interrupted();
 /// If one has, ends the process by it, which tells a shell to stop the script too.
 void die_if_interrupted();
 
-}  // namespace toco::cli
+}  // namespace toco::player

@@ -1,20 +1,20 @@
-// What `toco run` and `toco replay` share.
+// What live runs and replays share.
 #pragma once
 
 #include <cstdint>
 #include <functional>
 
-#include "cli/commands.h"
+#include "player/run_options.h"
 #include "runtime/player.h"
 
-namespace toco::cli {
+namespace toco::player {
 
 /// Finds what would stop the files of the options from being written, before a run that may be long.
 /// @throws Error
 void check_outputs(const RunOptions& options);
 
 /// What the options ask of the GPU.
-GpuWish gpu_wish(const CompileOptions& options);
+GpuWish gpu_wish(const RunOptions& options);
 
 /// Calls `step` for each of the ticks, prints their lines, and takes the screenshot.
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
@@ -27,4 +27,4 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
 /// exit status.
 int play_and_finish(const RunOptions& options, Session& session, const std::function<void()>& play);
 
-}  // namespace toco::cli
+}  // namespace toco::player

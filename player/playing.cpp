@@ -1,4 +1,4 @@
-#include "cli/playing.h"
+#include "player/playing.h"
 
 #include <fmt/core.h>
 
@@ -6,11 +6,11 @@
 #include <string_view>
 #include <utility>
 
-#include "cli/console.h"
-#include "cli/interrupt.h"
+#include "player/console.h"
+#include "player/interrupt.h"
 #include "vm/store/snapshot.h"
 
-namespace toco::cli {
+namespace toco::player {
 namespace {
 
 namespace fs = std::filesystem;
@@ -70,7 +70,7 @@ void check_outputs(const RunOptions& options) {
   }
 }
 
-GpuWish gpu_wish(const CompileOptions& options) { return {options.backend == Backend::Gpu, print_warning}; }
+GpuWish gpu_wish(const RunOptions& options) { return {options.gpu_forced, print_warning}; }
 
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
                    const std::function<void()>& step) {
@@ -96,7 +96,7 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
   std::string last_line;
   play_options.title = options.file.stem().string();
   play_options.screenshot = options.screenshot;
-  play_options.gpu = gpu_wish(options.compile);
+  play_options.gpu = gpu_wish(options);
   play_options.interrupted = interrupted;
   play_options.transport.report = print_note;
   play_options.transport.quick_save = fs::path(options.file).replace_extension(".quicksave");
@@ -111,6 +111,8 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
 }
 
 int play_and_finish(const RunOptions& options, Session& session, const std::function<void()>& play) {
+  Streamer::shared().set_warn(print_warning);
+  Streamer::shared().set_budget(options.asset_budget);
   const Interruptible interruptible(session.machine());
   try {
     play();
@@ -133,4 +135,4 @@ int play_and_finish(const RunOptions& options, Session& session, const std::func
   return 0;
 }
 
-}  // namespace toco::cli
+}  // namespace toco::player

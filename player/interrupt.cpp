@@ -1,10 +1,10 @@
-#include "cli/interrupt.h"
+#include "player/interrupt.h"
 
 #include <atomic>
 #include <chrono>
 #include <csignal>
 
-namespace toco::cli {
+namespace toco::player {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -41,4 +41,4 @@ void die_if_interrupted() {
   if (interrupted()) die(first_signal);
 }
 
-}  // namespace toco::cli
+}  // namespace toco::player

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "player/options.h"
+
+namespace toco::player {
+
+/// All of a `main`: reads the command line by the table that `describe` gives, runs what it asks for, prints
+/// what that throws, and ends the process. `version` is the line that `--version` prints.
+[[noreturn]] void run_main(int argc, char** argv, const std::string& version,
+                           const std::function<Command()>& describe);
+
+}  // namespace toco::player

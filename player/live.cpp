@@ -1,0 +1,72 @@
+#include "player/live.h"
+
+#include <algorithm>
+#include <string>
+
+#include "player/console.h"
+#include "player/playing.h"
+#include "vm/store/snapshot.h"
+#include "vm/text_file.h"
+
+namespace toco::player {
+namespace {
+
+InputScript read_script(const RunOptions& options, Machine& machine) {
+  if (!options.input) return {};
+  if (*options.input == "-") return {read_file("/dev/stdin"), "<stdin>", machine};
+  return {read_file(*options.input), options.input->string(), machine};
+}
+
+void run_without_window(const RunOptions& options, Session& session, InputScript& script) {
+  Machine& machine = session.machine();
+  const std::int32_t scripted = std::max(script.last_tick().value_or(0) - machine.tick(), 0) + 1;
+  const std::int32_t ticks = std::min(options.ticks.value_or(scripted), max_ticks - machine.tick());
+  choose_gpu(session, gpu_wish(options));
+  if (options.record || session.history() != nullptr || machine.gpu() != nullptr) {
+    const Session::Feed feed = [&](bool /*jumped*/) { script.feed(machine); };
+    play_headless(options, session, ticks, [&] { session.step(feed); });
+    return;
+  }
+  // With nothing to keep in step, the machine's own loop is quicker.
+  run_headless(machine, script,
+               {.ticks = ticks,
+                .print = options.print.value_or(Print::All),
+                .hash = options.hash,
+                .last_screen = options.screenshot.has_value()},
+               print_result);
+  if (options.screenshot) save_screenshot(machine, *options.screenshot);
+}
+
+void run_in_window(const RunOptions& options, Session& session, InputScript& script, const LiveHooks& hooks) {
+  TransportOptions transport{.ticks = options.ticks, .before_tick = [&] { script.feed(session.machine()); }};
+  if (hooks.before_window) hooks.before_window(session, transport);
+  play_in_window(options, session, {.transport = std::move(transport)});
+}
+
+}  // namespace
+
+int run_live(const RunOptions& options, const Build& build, const LiveHooks& hooks) {
+  Machine machine(build.program, options.machine);
+  InputScript script = read_script(options, machine);
+  if (options.screenshot && machine.find_output("screen") == nullptr) {
+    throw Error("--screenshot needs a picture, but the program has no `out screen`; std.draw makes one");
+  }
+  check_outputs(options);
+  if (options.load) {
+    for (const StateChange& change : store::load_snapshot(machine, *options.load))
+      print_note((change.kind == StateChange::Kind::Reset ? "warning: " : "note: ") + change.message);
+  }
+
+  Session session(machine, build.source, options.load.has_value(),
+                  {.history = options.history.value_or(!options.headless), .record = options.record});
+  return play_and_finish(options, session, [&] {
+    if (options.headless) {
+      run_without_window(options, session, script);
+    } else {
+      run_in_window(options, session, script, hooks);
+    }
+    if (hooks.after_ticks) hooks.after_ticks();
+  });
+}
+
+}  // namespace toco::player

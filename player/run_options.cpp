@@ -1,0 +1,55 @@
+#include "player/run_options.h"
+
+#include <fmt/core.h>
+
+#include "player/console.h"
+
+namespace toco::player {
+
+Options machine_options(MachineOptions& machine) {
+  machine.warn = print_warning;
+  return {
+      count_option("--threads", machine.threads, 1, max_threads,
+                   "Share large arrays among N threads (default: one a processor)"),
+      size_option(
+          "--memory-limit", machine.memory_limit,
+          fmt::format("The most that arrays and texts may take (default: {}G)", default_memory_limit >> 30)),
+  };
+}
+
+Options play_options(RunOptions& options) {
+  const Options own{
+      flag("--headless", options.headless, "Run at full speed with no window, and print JSON lines"),
+      choice_option<Print>("--print", options.print,
+                           {{"all", Print::All}, {"last", Print::Last}, {"none", Print::None}},
+                           "Which ticks get a line (default: all, but none in a window)"),
+      flag("--hash", options.hash, R"(Add a "#hash" of the state to each line)"),
+      path_option("--screenshot", "F.png", options.screenshot, "Save the last tick's picture"),
+      path_option("--save", "F", options.save, "Save a snapshot of the state after the last tick"),
+      size_option("--asset-budget", options.asset_budget,
+                  fmt::format("The memory for assets that are not in use (default: {}M)",
+                              Streamer::default_budget >> 20)),
+  };
+  return own + machine_options(options.machine);
+}
+
+Options live_options(RunOptions& options) {
+  return {
+      count_option("--ticks", options.ticks, 0, max_ticks,
+                   "Stop after N ticks (headless default: to the last input line, or 1)"),
+      path_option("--input", "F.jsonl", options.input,
+                  R"(Inputs, as lines like {"tick": 3, "jump": true}; - is standard input)"),
+      path_option("--load", "F", options.load, "Go on from a snapshot"),
+      path_option("--record", "F", options.record, "Write a recording of the run, as it goes"),
+      choice_option<bool>("--history", options.history, {{"on", true}, {"off", false}},
+                          fmt::format("Keep the past, for rewinding (default: {})",
+                                      options.history == false ? "off" : "on, but off when headless")),
+  };
+}
+
+Options replay_options(RunOptions& options) {
+  return {
+      count_option("--at", options.at, 0, max_ticks - 1, "Print this tick alone; in a window, pause on it")};
+}
+
+}  // namespace toco::player
