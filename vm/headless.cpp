@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "vm/format.h"
+#include "vm/std_ports.h"
 
 namespace toco {
 namespace {
@@ -27,7 +28,10 @@ void run_silently(Machine& machine, InputScript& script, std::int32_t end) {
 
 }  // namespace
 
-bool is_printed(const OutputSlot& output) { return output.name != "screen" && output.name != "sound"; }
+bool is_printed(const OutputSlot& output) {
+  return output.name != "screen" && output.name != "sound" && !is_std_port(output, "files") &&
+         !is_std_port(output, "log");
+}
 
 TickPrinter::TickPrinter(const Machine& machine, bool hash) : machine_(machine) {
   if (hash) hasher_.emplace(machine);

@@ -36,8 +36,16 @@ std::string_view common_slip(std::string_view text, std::size_t column) {
   if (rest.starts_with("NaN") || rest.starts_with("Infinity"))
     return R"(write "nan", "inf" or "-inf", in quotes)";
   const std::string_view before = text.substr(0, at);
-  const bool after_comma = before.substr(0, before.find_last_not_of(" \t") + 1).ends_with(',');
+  const bool after_comma = before.substr(0, before.find_last_not_of(" \t\n") + 1).ends_with(',');
   return after_comma && (rest.starts_with('}') || rest.starts_with(']')) ? "remove the last comma" : "";
+}
+
+/// The place of a byte, which is counted from 1. A text of one line has only columns.
+std::string place_of(std::string_view text, std::size_t byte) {
+  if (text.find('\n') == std::string_view::npos) return fmt::format("column {}", byte);
+  const std::string_view before = text.substr(0, byte - 1);
+  return fmt::format("line {}, column {}", std::ranges::count(before, '\n') + 1,
+                     byte - (before.rfind('\n') + 1));
 }
 
 class Builder final : public nlohmann::json::json_sax_t {
@@ -73,7 +81,7 @@ class Builder final : public nlohmann::json::json_sax_t {
                    const nlohmann::json::exception& error) override {
     const std::string_view slip = common_slip(text_, column);
     const std::string reason = slip.empty() ? reason_of(error.what()) : std::string(slip);
-    throw Error(fmt::format("this is not valid JSON at column {}: {}", column, reason));
+    throw Error(fmt::format("this is not valid JSON at {}: {}", place_of(text_, column), reason));
   }
 
  private:

@@ -22,7 +22,7 @@ struct Json {
   std::vector<Json> items;
 };
 
-/// @throws Error, naming the column, if `text` is not one JSON value.
+/// @throws Error, naming the place, if `text` is not one JSON value.
 Json parse_json(std::string_view text);
 
 /// A few words for a message: `the text "abc"`, `1.5`, `a list`.

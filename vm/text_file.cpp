@@ -12,28 +12,13 @@
 #include <optional>
 #include <system_error>
 
+#include "vm/descriptor.h"
 #include "vm/error.h"
 
 namespace toco {
 namespace {
 
 namespace fs = std::filesystem;
-
-class Descriptor {
- public:
-  explicit Descriptor(int number) : number_(number) {}
-  ~Descriptor() {
-    if (number_ >= 0) ::close(number_);
-  }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  [[nodiscard]] int get() const { return number_; }
-  [[nodiscard]] bool is_open() const { return number_ >= 0; }
-
- private:
-  int number_;
-};
 
 [[noreturn]] void fail(std::string_view verb, const fs::path& path, int code) {
   const std::string cause =
@@ -96,15 +81,6 @@ fs::path follow_links(const fs::path& path) {
     target = target.parent_path() / next;
   }
   fail("write", path, ELOOP);
-}
-
-bool write_all(const Descriptor& file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-  }
-  return true;
 }
 
 /// Opens a new file in `folder` and sets `name` to its path. Unlike `mkstemp`, it obeys the umask.

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+namespace toco {
+
+/// The places that a program may reach. An empty path is no place.
+struct FileAccess {
+  std::filesystem::path project;               ///< A folder to read.
+  std::filesystem::path saves;                 ///< A folder to read and write. The first write makes it.
+  std::vector<std::filesystem::path> allowed;  ///< More folders and files to read and write.
+};
+
+/// `toco/NAME` in the user's folder for data. Empty if the environment names none.
+std::filesystem::path default_save_folder(std::string_view name);
+
+/// The folder that holds a program's file, and the save folder of its name.
+FileAccess default_access(const std::filesystem::path& program);
+
+}  // namespace toco
