@@ -1,8 +1,6 @@
-find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
-
 # library_test(NAME SCRIPT ARG...), with the script's path from the root.
 function(library_test name script)
-  add_test(NAME Library.${name} COMMAND Python3::Interpreter -B ${PROJECT_SOURCE_DIR}/${script} ${ARGN})
+  add_test(NAME Library.${name} COMMAND python3 -B ${PROJECT_SOURCE_DIR}/${script} ${ARGN})
   set_tests_properties(Library.${name} PROPERTIES LABELS compiler TIMEOUT 600
                        ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 endfunction()
