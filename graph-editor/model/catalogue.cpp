@@ -22,9 +22,11 @@ using graph::NodeKind;
 /// A project that uses every standard module.
 const Project& standard_project() {
   static const Project project = [] {
-    std::string uses;
+    // Of equal matches the earlier entry wins, and `circle` most often means `draw.circle`.
+    std::string uses = "use std.draw\nuse std.input\n";
     for (const EmbeddedModule& module : embedded_modules()) {
-      if (module.key.starts_with("std.")) uses += fmt::format("use {}\n", module.key);
+      const std::string use = fmt::format("use {}\n", module.key);
+      if (module.key.starts_with("std.") && uses.find(use) == std::string::npos) uses += use;
     }
     Diagnostics ignored;
     return load_source(uses, ignored);
@@ -277,6 +279,7 @@ std::string doc_of(const Node& definition) {
   std::string doc;
   for (std::size_t i = first; i < lines.size(); ++i) {
     const std::size_t start = std::min(lines[i].find_first_not_of("# "), lines[i].size());
+    if (start == lines[i].size() || lines[i].starts_with("#     ")) continue;  // A gap or an example.
     doc += (doc.empty() ? "" : " ") + lines[i].substr(start);
   }
   return doc;

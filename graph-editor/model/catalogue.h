@@ -68,7 +68,7 @@ struct Entry {
 const std::vector<Entry>& language_entries();
 /// One sentence.
 std::string doc_of(graph::Op op);
-/// The comment just above a definition, as one paragraph.
+/// The comment just above a definition, as one paragraph, without its examples.
 std::string doc_of(const graph::Node& definition);
 
 /// Every entry for a canvas or frame: the language's, the prelude's, those of each standard module, used or

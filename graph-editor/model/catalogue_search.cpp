@@ -34,8 +34,16 @@ std::optional<int> relevance(const Entry& entry, std::string_view query) {
   if (const std::size_t dot = entry.title.rfind('.'); best && dot != std::string::npos) {
     if (const auto last = fuzzy_score(query, entry.title.substr(dot + 1))) best = std::max(*best, *last - 5);
   }
-  if (has_word_starting(entry.keywords, query)) return std::max(best.value_or(0), 14 * length + 20);
-  if (!best && length > 2 && has_word_starting(entry.doc, query)) return -50;
+  // A whole keyword beats the same word after a module's name: "add" is `+` before it is `interval.add`.
+  const bool whole = has_word_starting(entry.keywords + " ", std::string(query) + " ");
+  if (has_word_starting(entry.keywords, query)) {
+    return std::max(best.value_or(0), 14 * length + (whole ? 50 : 20));
+  }
+  if (length <= 2) return best;
+  // What the doc begins by saying beats letters that are scattered through a title.
+  const std::string_view summary = std::string_view(entry.doc).substr(0, entry.doc.find(". "));
+  if (has_word_starting(summary, query)) return std::max(best.value_or(0), 12 * length);
+  if (!best && has_word_starting(entry.doc, query)) return -50;
   return best;
 }
 

@@ -47,6 +47,19 @@ TEST(Catalogue, TheLikeliestEntryComesFirst) {
   EXPECT_EQ(entries[search(entries, "speed").at(0)].doc, "How fast.");
 }
 
+TEST(Catalogue, ThePartsOfTheLibraryAreFoundByWhatTheyDo) {
+  const auto entries = catalogue(project_of("let a = 1"), top, nullptr);
+  const std::pair<const char*, const char*> cases[] = {
+      {"lerp", "mix"},
+      {"screen shake", "motion.shake"},
+      {"state machine", "logic.machine"},
+      {"rate of fire", "timing.cooldown"},
+      {"dice", "random.integer"},
+  };
+  for (const auto& [query, wanted] : cases) EXPECT_THAT(titles(entries, query), Contains(wanted)) << query;
+  EXPECT_EQ(entries[search(entries, "length").at(0)].doc, "The length of a vector of floats.");
+}
+
 TEST(Catalogue, ItOffersWhatFitsAWire) {
   const auto entries = catalogue(project_of("let a = 1"), top, nullptr);
   TypeTable types;
