@@ -11,6 +11,7 @@
 #include "suite/runner.h"
 #include "suite/spans.h"
 #include "vm/text_file.h"
+#include "vm/tick_rate.h"
 
 namespace toco::cli {
 namespace {
@@ -27,6 +28,7 @@ struct TestOptions {
   std::string filter;
   int tolerance = suite::default_tolerance;
   std::optional<fs::path> add;
+  std::optional<std::int32_t> tick_rate;
   std::optional<std::int32_t> from;
   std::optional<std::int32_t> to;
   std::string name;
@@ -77,7 +79,8 @@ int test_paths(const TestOptions& options) {
                                  .update = options.update,
                                  .picture = options.picture,
                                  .tolerance = options.tolerance,
-                                 .engine = {options.compile, machine}};
+                                 .engine = {options.compile, machine},
+                                 .tick_rate = options.tick_rate};
   const std::vector<fs::path> paths =
       options.add ? std::vector{add_test(options, *options.add, settings.engine)} : options.paths;
 
@@ -118,6 +121,8 @@ Command test_command() {
       text_option("--filter", "TEXT", given->filter, "Only the tests whose name holds this text"),
       count_option("--tolerance", given->tolerance, 0, 255,
                    "How far a colour channel may be from the golden picture (default: 8)"),
+      count_option("--tick-rate", given->tick_rate, 1, max_tick_rate,
+                   "Run test blocks at N ticks a second, whatever the program states"),
       path_option("--add", "RECORDING", given->add, "Make a test of the program from this recording"),
       needing("--add", count_option("--from", given->from, 0, max_ticks - 1, "The first tick of that test")),
       needing("--add", count_option("--to", given->to, 0, max_ticks - 1, "Its last tick")),

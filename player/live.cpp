@@ -1,12 +1,18 @@
 #include "player/live.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <string>
 
 #include "player/console.h"
 #include "player/playing.h"
+#include "runtime/input/controls_device.h"
+#include "runtime/input/profile.h"
+#include "vm/requests.h"
 #include "vm/store/snapshot.h"
 #include "vm/text_file.h"
+#include "vm/tick_rate.h"
 
 namespace toco::player {
 namespace {
@@ -17,14 +23,27 @@ InputScript read_script(const RunOptions& options, Machine& machine) {
   return {read_file(*options.input), options.input->string(), machine};
 }
 
+/// Whether a headless run has a use for the devices of std.window or std.actions.
+bool has_input_ports(const RunOptions& options, const ProgramInfo& program) {
+  return options.controls || window_requests.in(program) != nullptr ||
+         control_requests.in(program) != nullptr;
+}
+
+/// A headless run is the same for every user, unless it is given a folder.
+void attach_controls(const RunOptions& options, Session& session) {
+  const std::filesystem::path usual = options.headless ? "" : profiles_folder(options.file.stem().string());
+  session.attach(controls_device(options.controls.value_or(usual), print_warning));
+}
+
 void run_without_window(const RunOptions& options, Session& session, InputScript& script) {
   Machine& machine = session.machine();
   const std::int32_t scripted = std::max(script.last_tick().value_or(0) - machine.tick(), 0) + 1;
   const std::int32_t ticks = std::min(options.ticks.value_or(scripted), max_ticks - machine.tick());
   choose_gpu(session, gpu_wish(options));
-  if (options.record || session.history() != nullptr || machine.gpu() != nullptr) {
+  if (has_input_ports(options, machine.info()) || options.record || session.history() != nullptr ||
+      machine.gpu() != nullptr) {
     const Session::Feed feed = [&](bool /*jumped*/) { script.feed(machine); };
-    play_headless(options, session, ticks, [&] { session.step(feed); });
+    play_headless(options, session, ticks, [&] { session.step(feed); }, true);
     return;
   }
   // With nothing to keep in step, the machine's own loop is quicker.
@@ -46,7 +65,9 @@ void run_in_window(const RunOptions& options, Session& session, InputScript& scr
 }  // namespace
 
 int run_live(const RunOptions& options, const Build& build, const LiveHooks& hooks) {
-  Machine machine(build.program, options.machine);
+  MachineOptions machine_options = options.machine;
+  machine_options.dt = tick_length(build.program->info(), options.tick_rate);
+  Machine machine(build.program, machine_options);
   InputScript script = read_script(options, machine);
   if (options.screenshot && machine.find_output("screen") == nullptr) {
     throw Error("--screenshot needs a picture, but the program has no `out screen`; std.draw makes one");
@@ -55,10 +76,14 @@ int run_live(const RunOptions& options, const Build& build, const LiveHooks& hoo
   if (options.load) {
     for (const StateChange& change : store::load_snapshot(machine, *options.load))
       print_note((change.kind == StateChange::Kind::Reset ? "warning: " : "note: ") + change.message);
+    if (machine.dt() != machine_options.dt)
+      print_note(
+          fmt::format("note: the snapshot goes on at its own {:.0f} ticks a second", 1 / machine.dt()));
   }
 
   Session session(machine, build.source, options.load.has_value(),
                   {.history = options.history.value_or(!options.headless), .record = options.record});
+  attach_controls(options, session);
   return play_and_finish(options, session, [&] {
     if (options.headless) {
       run_without_window(options, session, script);

@@ -8,6 +8,7 @@
 
 #include "player/console.h"
 #include "player/interrupt.h"
+#include "vm/requests.h"
 #include "vm/store/snapshot.h"
 
 namespace toco::player {
@@ -73,15 +74,21 @@ void check_outputs(const RunOptions& options) {
 GpuWish gpu_wish(const RunOptions& options) { return {options.gpu_forced, print_warning}; }
 
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
-                   const std::function<void()>& step) {
+                   const std::function<void()>& step, bool ends_at_quit) {
   Machine& machine = session.machine();
   const Print print = options.print.value_or(options.at ? Print::Last : Print::All);
   const bool all = print == Print::All && !options.at;
   TickPrinter printer(machine, options.hash);
   want_outputs(machine, all, false);
-  for (; ticks > 0; --ticks) {
-    if (ticks == 1) want_outputs(machine, print != Print::None, options.screenshot.has_value());
+  // Any tick of a program that can quit may be its last. A replay ends where its recording does.
+  const OutputSlot* window = ends_at_quit ? window_requests.in(machine.info()) : nullptr;
+  for (bool first = true; ticks > 0; --ticks, first = false) {
+    if (window != nullptr ? first : ticks == 1) {
+      want_outputs(machine, print != Print::None, options.screenshot.has_value());
+      if (window != nullptr) machine.want(*window, true);
+    }
     step();
+    if (window != nullptr && asks_to_quit(machine, *window)) ticks = 1;
     if (all || (ticks == 1 && print != Print::None)) print_result(printer.line());
     if (session.recording_failed()) session.finish_recording();
   }
@@ -96,6 +103,7 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
   std::string last_line;
   play_options.title = options.file.stem().string();
   play_options.screenshot = options.screenshot;
+  play_options.frame_rate = options.frame_rate;
   play_options.gpu = gpu_wish(options);
   play_options.interrupted = interrupted;
   play_options.transport.report = print_note;

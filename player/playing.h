@@ -16,9 +16,10 @@ void check_outputs(const RunOptions& options);
 /// What the options ask of the GPU.
 GpuWish gpu_wish(const RunOptions& options);
 
-/// Calls `step` for each of the ticks, prints their lines, and takes the screenshot.
+/// Calls `step` for each of the ticks, prints their lines, and takes the screenshot. With
+/// `ends_at_quit` it stops after a tick that quits, and `step` must not change the program.
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
-                   const std::function<void()>& step);
+                   const std::function<void()>& step, bool ends_at_quit = false);
 
 /// Plays in a window, and prints the lines of new ticks.
 void play_in_window(const RunOptions& options, Session& session, PlayOptions play_options);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "player/console.h"
+#include "vm/tick_rate.h"
 
 namespace toco::player {
 
@@ -41,6 +42,14 @@ Options live_options(RunOptions& options) {
                   R"(Inputs, as lines like {"tick": 3, "jump": true}; - is standard input)"),
       path_option("--load", "F", options.load, "Go on from a snapshot"),
       path_option("--record", "F", options.record, "Write a recording of the run, as it goes"),
+      count_option(
+          "--tick-rate", options.tick_rate, 1, max_tick_rate,
+          fmt::format("Run N ticks a second (default: as the program states, or {})", default_tick_rate)),
+      count_option(
+          "--frame-rate", options.frame_rate, 1, max_tick_rate,
+          "Draw N frames a second, if the program blends between its ticks (default: the display's)"),
+      path_option("--controls", "FOLDER", options.controls,
+                  "Keep the players' bindings there (default: with the user's settings; headless, nowhere)"),
       choice_option<bool>("--history", options.history, {{"on", true}, {"off", false}},
                           fmt::format("Keep the past, for rewinding (default: {})",
                                       options.history == false ? "off" : "on, but off when headless")),

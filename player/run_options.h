@@ -26,6 +26,9 @@ struct RunOptions {
   std::optional<std::filesystem::path> load;
   std::optional<std::filesystem::path> record;
   std::optional<bool> history;
+  std::optional<std::int32_t> tick_rate;
+  std::optional<std::int32_t> frame_rate;
+  std::optional<std::filesystem::path> controls;
   std::optional<std::int32_t> at;
   std::optional<std::filesystem::path> program;
   std::size_t asset_budget = Streamer::default_budget;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "vm/redraw.h"
+
 namespace toco {
 namespace {
 
@@ -33,14 +35,16 @@ void Game::check_screen(const ProgramInfo& program) {
 
 void Game::run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& stepper) {
   for (std::int64_t left = ticks; left > 0; --left) {
-    const bool wanted = screen_was_absent_ || (draw && left == 1);
+    bool wanted = screen_was_absent_ || (draw && left == 1);
     const auto feed = [&](bool jumped) {
       want_screen(wanted);
       if (jumped) ports_.forget();
-      ports_.feed(input_.next_tick(), Viewport(picture_.canvas, target));
+      ports_.feed(input_.next_tick(), Viewport(picture_.canvas, target), status_);
       if (before_tick_) before_tick_();
+      if (wanted && fraction_ < 1 && redraw(fraction_)) want_screen(wanted = false);
     };
     want_screen(wanted);
+    WindowRequests::want(*machine_);
     if (stepper) {
       stepper(feed);
     } else {
@@ -48,8 +52,30 @@ void Game::run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& s
       machine_->step();
     }
     if (wanted && !read_screen()) screen_was_absent_ = true;
+    window_.read(*machine_);
     if (after_tick_) after_tick_();
+    if (window_.quits()) return;
   }
+}
+
+bool Game::can_blend() const { return blends_ && !screen_was_absent_; }
+
+bool Game::redraw(float fraction) {
+  follow_program();
+  if (!can_blend()) return false;
+  try {
+    toco::redraw(*machine_, *screen_, fraction);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const DeviceFailure& failure) {
+    machine_->lose_gpu(failure);
+    return false;
+  } catch (const Error&) {
+    // If the tick itself fails too, that is reported.
+    blends_ = false;
+    return false;
+  }
+  return read_screen();
 }
 
 void Game::revisit(const Hook& move) {
@@ -69,6 +95,7 @@ void Game::follow_program() {
   }
   if (screen == nullptr || screen_ == nullptr) ++picture_version_;
   screen_ = screen;
+  blends_ = screen != nullptr && redraw_port(machine_->info()) != nullptr;
   program_ = machine_->program();
 }
 

@@ -9,6 +9,7 @@
 #include "runtime/input/input_ports.h"
 #include "runtime/input/input_queue.h"
 #include "runtime/screen.h"
+#include "runtime/window_ports.h"
 #include "vm/machine.h"
 
 namespace toco {
@@ -31,13 +32,30 @@ class Game {
   /// Where the host puts its events. Positions are in the pixels of `run`'s `target`.
   InputQueue& input() { return input_; }
 
+  /// Whether the program has a use for controllers, and for typed text now.
+  [[nodiscard]] bool takes_pads() const { return ports_.takes_pads(); }
+  [[nodiscard]] bool takes_text() const { return ports_.takes_text() && window_.allows_typing(); }
+
+  /// What new ticks have asked of the window, and what later ones are told of it.
+  WindowRequests& window() { return window_; }
+  void set_window_status(const WindowStatus& status) { status_ = status; }
+
   /// From now on, arrays that this device has stay there, and pictures are for it and this thread alone.
   void draw_on(const vulkan::Device* device) { drawer_ = device; }
 
   /// Runs one frame's ticks. Only the last computes `screen`, and only if `draw` is set. But once `screen`
   /// has been absent every tick computes it, since any of them may give the picture that stays.
-  /// Without `stepper`, it steps the machine itself.
+  /// Without `stepper`, it steps the machine itself. A tick that quits is the last.
   void run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& stepper = {});
+
+  /// Whether the program has pictures between its ticks; see std.frames.
+  [[nodiscard]] bool can_blend() const;
+  /// Has the last tick of each `run` drawn as it is that far on its way from the tick before. At 1, or if the
+  /// program cannot blend, the picture is the tick's own.
+  void set_fraction(float fraction) { fraction_ = fraction; }
+  /// Takes the picture that far on the way to the coming tick, and changes nothing else. False if there is
+  /// none.
+  bool redraw(float fraction);
 
   /// Takes the picture of the past tick that `move` puts the machine after. No hook runs.
   void revisit(const Hook& move);
@@ -64,6 +82,10 @@ class Game {
   Picture picture_;
   std::uint64_t picture_version_ = 0;
   bool screen_was_absent_ = false;
+  WindowRequests window_;
+  WindowStatus status_;
+  float fraction_ = 1;
+  bool blends_ = false;  ///< The program uses std.frames, and no redraw of it has failed.
 };
 
 }  // namespace toco

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <optional>
 #include <thread>
 #include <utility>
 
@@ -24,6 +25,10 @@ using Clock = std::chrono::steady_clock;
 constexpr TimeStep::Seconds longest_sleep{0.05};
 /// A device that takes the place of a failed one, and fails within this time itself, ends the run.
 constexpr std::chrono::seconds device_trial{5};
+/// A display with fewer frames than this to a tick counts as having the game's own rate.
+constexpr double least_blended_ratio = 1.1;
+/// The part of a frame's time that is slept. Where there is vsync, that takes the rest and sets the pace.
+constexpr double slept_part = 0.95;
 
 /// The game goes on on the CPU, and is drawn by a new device.
 void replace_device(Session& session, Graphics& graphics, const DeviceFailure& failure, const GpuWish& wish) {
@@ -34,6 +39,31 @@ void replace_device(Session& session, Graphics& graphics, const DeviceFailure& f
   }
   session.use_gpu(nullptr);
   graphics.restart();
+}
+
+/// The time from one frame to the next, if there are to be frames between the ticks.
+std::optional<TimeStep::Seconds> blended_frame(Transport& transport, const Window& window,
+                                               const PlayOptions& options) {
+  // A screenshot is of a tick, and a recording has its pictures as they were computed.
+  if (!transport.game().can_blend() || transport.mode() != Transport::Mode::Live || !window.visible() ||
+      options.screenshot || options.transport.replay != nullptr)
+    return std::nullopt;
+  const int rate = options.frame_rate ? *options.frame_rate : window.refresh_rate();
+  if (rate * static_cast<double>(transport.session().machine().dt()) < least_blended_ratio)
+    return std::nullopt;
+  return TimeStep::Seconds(1.0 / rate);
+}
+
+/// Makes the window what the program asks for. The user has the mouse back whenever it is not being played.
+void follow_requests(Transport& transport, Window& window) {
+  Game& game = transport.game();
+  const bool recorded = transport.options().replay != nullptr;
+  WindowChanges changes = game.window().take_changes();
+  window.change(recorded ? WindowChanges{.title = std::move(changes.title)} : changes);
+  const bool played = !recorded && transport.mode() == Transport::Mode::Live;
+  window.set_cursor(played ? std::string_view(game.window().cursor()) : "arrow");
+  window.set_typing(played && game.takes_text());
+  if (!recorded && game.takes_pads()) window.controllers().listen(true);
 }
 
 const OutputSlot& screen_for_screenshot(const Machine& machine) {
@@ -60,6 +90,7 @@ void play(Session& session, const PlayOptions& options) {
   game.draw_on(graphics.device().get());
   Painter painter;
 
+  game.set_window_status({.monitors = window.status().monitors});
   // The first picture gives the window its proportions.
   const auto interrupted = [&] { return options.interrupted && options.interrupted(); };
   for (bool drawn = false; !drawn;) {
@@ -71,22 +102,30 @@ void play(Session& session, const PlayOptions& options) {
     }
   }
   if (options.paused) transport.set_mode(Transport::Mode::Paused);
-  window.show(natural_size(game.picture().canvas));
+  window.show(natural_size(game.picture().canvas),
+              options.transport.replay == nullptr ? game.window().take_changes() : WindowChanges());
 
   TimeStep time_step(TimeStep::Seconds(machine.dt()));
   Clock::time_point last = Clock::now();
   Clock::time_point on_trial_until = last;
   while (!transport.finished() && !window.closed() && !interrupted()) {
     // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
-    std::this_thread::sleep_for(std::min(time_step.until_next_tick(), longest_sleep) - (Clock::now() - last));
+    const std::optional<TimeStep::Seconds> frame = blended_frame(transport, window, options);
+    const TimeStep::Seconds wait = frame ? *frame * slept_part : time_step.until_next_tick();
+    std::this_thread::sleep_for(std::min(wait, longest_sleep) - (Clock::now() - last));
     try {
+      follow_requests(transport, window);
       window.poll(game.input(), controls);
+      game.set_window_status(window.status());
       controls.follow_pointer();
       const Clock::time_point now = Clock::now();
       const TimeStep::Seconds elapsed = now - std::exchange(last, now);
       transport.notices().pass(elapsed);
-      transport.advance(time_step.advance(elapsed), window.pixels(),
-                        window.visible() || options.screenshot.has_value());
+      const int ticks = time_step.advance(elapsed);
+      const bool blends = frame && transport.mode() == Transport::Mode::Live;
+      game.set_fraction(blends ? time_step.fraction(*frame, true) : 1);
+      transport.advance(ticks, window.pixels(), window.visible() || options.screenshot.has_value());
+      if (blends && ticks == 0) game.redraw(time_step.fraction(*frame, false));
     } catch (const Cancelled&) {
       if (!machine.is_whole() && (session.history() == nullptr || interrupted())) throw;
       if (!machine.is_whole()) session.seek(machine.tick());

@@ -3,6 +3,7 @@
 // called.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -18,6 +19,8 @@ struct PlayOptions {
   std::string title = "Toco";
   /// Where to save the last picture, as a PNG of the window's size and without the timeline.
   std::optional<std::filesystem::path> screenshot;
+  /// The frames a second of a program that draws between its ticks; without it, those of the display.
+  std::optional<std::int32_t> frame_rate;
   /// Pauses after the first tick. It needs history.
   bool paused = false;
   /// Asked on each frame; true ends the run as closing the window does. May be empty.

@@ -12,4 +12,8 @@ int TimeStep::advance(Seconds elapsed) {
   return static_cast<int>(std::min(due, std::ceil(max_catch_up / tick_)));
 }
 
+float TimeStep::fraction(Seconds frame, bool ticked) const {
+  return static_cast<float>(std::clamp((owed_ - frame) / tick_ + (ticked ? 1 : 0), 0.0, 1.0));
+}
+
 }  // namespace toco

@@ -20,6 +20,11 @@ class TimeStep {
 
   [[nodiscard]] Seconds until_next_tick() const { return tick_ - owed_; }
 
+  /// For a frame on a display that shows one every `frame`: how far it is from one tick to the next. If the
+  /// last `advance` gave ticks, that is on the way to the last of them, and otherwise to the coming one.
+  /// Frames are shown one `frame` late, so that a tick's own never lies beyond it.
+  [[nodiscard]] float fraction(Seconds frame, bool ticked) const;
+
  private:
   Seconds tick_;
   Seconds owed_{0};  ///< Less than one tick.

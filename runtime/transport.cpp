@@ -7,7 +7,9 @@
 #include <limits>
 #include <utility>
 
+#include "runtime/assets/streamer.h"
 #include "vm/store/snapshot.h"
+#include "vm/tick_rate.h"
 
 namespace toco {
 namespace {
@@ -24,7 +26,9 @@ Transport::Transport(Session& session, TransportOptions options)
       options_(std::move(options)),
       game_(session.machine(), options_.before_tick, options_.after_tick),
       latest_(session.build()),
-      ticks_left_(options_.ticks.value_or(std::numeric_limits<std::int64_t>::max())) {}
+      ticks_left_(options_.ticks.value_or(std::numeric_limits<std::int64_t>::max())) {
+  Streamer::shared().prefetch(session.machine().info().assets);
+}
 
 void Transport::advance(std::int64_t ticks, PixelSize target, bool draw) {
   take_edit();
@@ -45,6 +49,7 @@ void Transport::advance(std::int64_t ticks, PixelSize target, bool draw) {
       }
       break;
   }
+  if (mode_ != Mode::Live) session_->rest_devices();
   if (session_->recording_failed() && !std::exchange(told_of_recording_, true)) {
     try {
       session_->finish_recording();
@@ -76,6 +81,13 @@ void Transport::run_new(std::int64_t ticks, PixelSize target, bool draw) {
     --ticks_left_;
   });
   has_run_ = true;
+  if (!game_.window().quits()) return;
+  if (options_.outlives_quit) {
+    set_mode(Mode::Paused);
+    tell("The game has quit");
+  } else {
+    ticks_left_ = 0;
+  }
 }
 
 /// A recording has one future, so what has been played is played again and never forked.
@@ -108,6 +120,7 @@ void Transport::stop_for(const Error& error) {
   report(failure_);
   notices_.set_error("The game has stopped. Save an edit to go on, or rewind.", error.what());
   mode_ = Mode::Paused;
+  session_->rest_devices();
 }
 
 void Transport::take_edit() {
@@ -118,13 +131,17 @@ void Transport::take_edit() {
     return;
   }
   try {
-    Game::check_screen(edit->build.program->info());
+    const ProgramInfo& edited = edit->build.program->info();
+    Game::check_screen(edited);
+    if (const std::int32_t rate = tick_rate_of(edited); rate != tick_rate_of(latest_.program->info()))
+      tell(fmt::format("The rate of {} ticks a second takes effect when the game is started again", rate));
   } catch (const Error& error) {
     report(fmt::format("error: {}", error.what()));
     refuse_edit(error.what());
     return;
   }
   latest_ = std::move(edit->build);
+  Streamer::shared().prefetch(latest_.program->info().assets);
   notices_.set_error("", "");
   if (!failure_.empty()) set_mode(Mode::Live);
   if (mode_ != Mode::Live) notices_.add("The edit takes over when the game goes on");
@@ -153,6 +170,7 @@ void Transport::set_mode(Mode mode) {
   if (!std::exchange(failure_, {}).empty()) notices_.set_error("", "");
   if (mode != Mode::Paused) steps_due_ = 0;
   mode_ = mode;
+  if (mode != Mode::Live) session_->rest_devices();
 }
 
 void Transport::step(std::int32_t ticks) {

@@ -34,6 +34,8 @@ struct TransportOptions {
   std::function<void(const std::string&)> report;
   /// The file of quick save and load.
   std::filesystem::path quick_save;
+  /// A program that quits is paused, and not `finished`.
+  bool outlives_quit = false;
   /// Stores a span as a test, and gives its file. May be empty.
   std::function<std::filesystem::path(const Take&)> save_test;
 };
@@ -60,7 +62,7 @@ class Transport {
   [[nodiscard]] const TransportOptions& options() const { return options_; }
   [[nodiscard]] Mode mode() const { return mode_; }
   [[nodiscard]] std::optional<std::int32_t> mark() const { return mark_; }
-  /// Whether `TransportOptions::ticks` have run.
+  /// Whether `TransportOptions::ticks` have run, or the program has quit.
   [[nodiscard]] bool finished() const { return ticks_left_ <= 0; }
   /// The program of new ticks.
   [[nodiscard]] const Build& latest() const { return latest_; }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <string_view>
+#include <utility>
 
 #include "runtime/vulkan/instance.h"
 #include "vm/error.h"
@@ -15,6 +16,12 @@ namespace toco {
 namespace {
 
 constexpr int smallest_side = 64;
+
+constexpr std::pair<std::string_view, SDL_SystemCursor> cursor_shapes[] = {
+    {"hand", SDL_SYSTEM_CURSOR_HAND},       {"text", SDL_SYSTEM_CURSOR_IBEAM},
+    {"cross", SDL_SYSTEM_CURSOR_CROSSHAIR}, {"move", SDL_SYSTEM_CURSOR_SIZEALL},
+    {"resize_x", SDL_SYSTEM_CURSOR_SIZEWE}, {"resize_y", SDL_SYSTEM_CURSOR_SIZENS},
+    {"wait", SDL_SYSTEM_CURSOR_WAIT},       {"forbidden", SDL_SYSTEM_CURSOR_NO}};
 
 [[noreturn]] void throw_no_display(std::string_view alternative) {
   const char* display = std::getenv("DISPLAY");
@@ -56,6 +63,8 @@ Window::Video::~Video() { SDL_QuitSubSystem(SDL_INIT_VIDEO); }
 
 void Window::Destroy::operator()(SDL_Window* window) const { SDL_DestroyWindow(window); }
 
+void Window::Destroy::operator()(SDL_Cursor* cursor) const { SDL_FreeCursor(cursor); }
+
 Window::Window(const std::string& title, std::string_view alternative) : video_(alternative) {
   if (SDL_Vulkan_LoadLibrary(nullptr) != 0) vulkan::throw_no_driver("none was found for this display");
   window_.reset(SDL_CreateWindow(
@@ -79,25 +88,83 @@ vulkan::Handle<VkSurfaceKHR, VkInstance> Window::create_surface(VkInstance insta
   return {instance, surface, vkDestroySurfaceKHR};
 }
 
-void Window::show(PixelSize size) {
-  const int display = std::max(0, SDL_GetWindowDisplayIndex(window_.get()));
+void Window::show(PixelSize size, WindowChanges changes) {
+  const int wanted = std::exchange(changes.monitor, {}).value_or(-1);
+  place(std::exchange(changes.size, {}).value_or(size),
+        wanted >= 0 && wanted < SDL_GetNumVideoDisplays() ? wanted : display(), true);
+  change(changes);
+  SDL_ShowWindow(window_.get());
+}
+
+/// Centres it on the display. Unless `scaled`, `size` is already in the desktop's points.
+void Window::place(PixelSize size, int display, bool scaled) {
+  size = {std::max(1, size.width), std::max(1, size.height)};
   double scale = 1;
   if (SDL_Rect room; SDL_GetDisplayUsableBounds(display, &room) == 0 && room.w > 0 && room.h > 0) {
     // X11 has no scale factor, so a dense display shows only as a great many points.
-    const int density = std::max(1, std::min(room.w, room.h) / 1000);
+    const int density = scaled ? std::max(1, std::min(room.w, room.h) / 1000) : 1;
     scale = std::min({static_cast<double>(density), 0.95 * room.w / size.width, 0.95 * room.h / size.height});
   }
   SDL_SetWindowSize(window_.get(), std::max(smallest_side, static_cast<int>(size.width * scale)),
                     std::max(smallest_side, static_cast<int>(size.height * scale)));
   const auto centered = static_cast<int>(SDL_WINDOWPOS_CENTERED_DISPLAY(display));
   SDL_SetWindowPosition(window_.get(), centered, centered);
-  SDL_ShowWindow(window_.get());
+}
+
+void Window::change(const WindowChanges& changes) {
+  if (changes.title) SDL_SetWindowTitle(window_.get(), changes.title->c_str());
+  if (changes.clipboard) SDL_SetClipboardText(changes.clipboard->c_str());
+  const int monitor = changes.monitor.value_or(-1);
+  const bool moves = monitor >= 0 && monitor < SDL_GetNumVideoDisplays() && monitor != display();
+  if (!moves && !changes.size && !changes.full_screen) return;
+  const bool full = changes.full_screen.value_or(status().full_screen);
+  // A window leaves its display only while it does not fill it.
+  if (moves || !full) set_full_screen(false);
+  if (moves || changes.size) {
+    PixelSize points;
+    SDL_GetWindowSize(window_.get(), &points.width, &points.height);
+    place(changes.size.value_or(points), moves ? monitor : display(), changes.size.has_value());
+  }
+  set_full_screen(full);
+}
+
+void Window::set_cursor(std::string_view name) {
+  if (name == cursor_name_) return;
+  cursor_name_ = name;
+  SDL_SetRelativeMouseMode(name == "captured" ? SDL_TRUE : SDL_FALSE);
+  SDL_ShowCursor(name == "hidden" ? SDL_DISABLE : SDL_ENABLE);
+  std::unique_ptr<SDL_Cursor, Destroy> cursor;
+  for (const auto& [known, shape] : cursor_shapes) {
+    if (known == name) cursor.reset(SDL_CreateSystemCursor(shape));
+  }
+  SDL_SetCursor(cursor ? cursor.get() : SDL_GetDefaultCursor());
+  cursor_ = std::move(cursor);
+}
+
+void Window::set_typing(bool typing) {
+  if (std::exchange(typing_, typing) != typing) typing ? SDL_StartTextInput() : SDL_StopTextInput();
+}
+
+int Window::display() const { return std::max(0, SDL_GetWindowDisplayIndex(window_.get())); }
+
+WindowStatus Window::status() const {
+  const std::uint32_t flags = SDL_GetWindowFlags(window_.get());
+  return {.focused = (flags & SDL_WINDOW_INPUT_FOCUS) != 0,
+          .full_screen = (flags & SDL_WINDOW_FULLSCREEN) != 0,
+          .monitor = display(),
+          .monitors = std::max(1, SDL_GetNumVideoDisplays())};
+}
+
+int Window::refresh_rate() const {
+  SDL_DisplayMode mode;
+  return SDL_GetCurrentDisplayMode(display(), &mode) == 0 ? mode.refresh_rate : 0;
 }
 
 void Window::poll(InputQueue& input, WindowListener& listener) {
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     if (!offer(event, listener)) handle(event, input);
   }
+  for (const PadEvent& event : controllers_.take()) input.apply(event);
 }
 
 bool Window::offer(const SDL_Event& event, WindowListener& listener) {
@@ -120,34 +187,51 @@ bool Window::offer(const SDL_Event& event, WindowListener& listener) {
 }
 
 void Window::handle(const SDL_Event& event, InputQueue& input) {
+  const bool captured = cursor_name_ == "captured";
   switch (event.type) {
     case SDL_QUIT: closed_ = true; break;
     case SDL_WINDOWEVENT:
       if (event.window.event == SDL_WINDOWEVENT_FOCUS_LOST) input.release_all();
       break;
-    case SDL_KEYDOWN:
-      if (event.key.repeat != 0) break;
-      if (is_full_screen_chord(event.key.keysym)) {
-        toggle_full_screen();
-      } else {
-        input.set_key(keyboard_key(event.key.keysym.scancode), true);
-      }
+    case SDL_KEYDOWN: handle_press(event, input); break;
+    case SDL_TEXTINPUT:
+      if (!in_shortcut_) input.type(insertion(event.text.text));
       break;
-    case SDL_KEYUP: input.set_key(keyboard_key(event.key.keysym.scancode), false); break;
-    case SDL_MOUSEMOTION: input.move_pointer(to_pixels(event.motion.x, event.motion.y)); break;
+    case SDL_KEYUP:
+      in_shortcut_ = false;
+      input.set_key(keyboard_key(event.key.keysym.scancode), false);
+      break;
+    case SDL_MOUSEMOTION:
+      input.add_motion({static_cast<double>(event.motion.xrel), static_cast<double>(event.motion.yrel)});
+      if (!captured) input.move_pointer(to_pixels(event.motion.x, event.motion.y));
+      break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-      input.move_pointer(to_pixels(event.button.x, event.button.y));
+      if (!captured) input.move_pointer(to_pixels(event.button.x, event.button.y));
       input.set_key(mouse_button(event.button.button), event.type == SDL_MOUSEBUTTONDOWN);
       break;
     case SDL_MOUSEWHEEL: input.turn_wheel({event.wheel.preciseX, event.wheel.preciseY}); break;
-    default: break;
+    default: controllers_.handle(event); break;
   }
 }
 
-void Window::toggle_full_screen() {
-  const bool full = (SDL_GetWindowFlags(window_.get()) & SDL_WINDOW_FULLSCREEN) != 0;
-  SDL_SetWindowFullscreen(window_.get(), full ? 0 : SDL_WINDOW_FULLSCREEN_DESKTOP);
+void Window::handle_press(const SDL_Event& event, InputQueue& input) {
+  const SDL_Keysym& key = event.key.keysym;
+  const bool repeats = event.key.repeat != 0;
+  // The right Alt key is AltGr on many layouts, and types.
+  in_shortcut_ = (key.mod & (KMOD_CTRL | KMOD_LALT)) != 0;
+  if (is_full_screen_chord(key)) {
+    if (!repeats) set_full_screen(!status().full_screen);
+    return;
+  }
+  if (!repeats) input.set_key(keyboard_key(key.scancode), true);
+  if (!typing_) return;
+  if (auto edit = edit_of_key(key.scancode, key.sym, (key.mod & KMOD_CTRL) != 0, (key.mod & KMOD_SHIFT) != 0))
+    input.type(std::move(*edit));
+}
+
+void Window::set_full_screen(bool full) {
+  SDL_SetWindowFullscreen(window_.get(), full ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
 }
 
 Vec2 Window::to_pixels(int x, int y) const {

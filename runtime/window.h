@@ -6,9 +6,12 @@
 #include <vector>
 
 #include "runtime/geometry.h"
+#include "runtime/input/controllers.h"
 #include "runtime/input/input_queue.h"
 #include "runtime/vulkan/handle.h"
+#include "runtime/window_ports.h"
 
+struct SDL_Cursor;
 struct SDL_Window;
 union SDL_Event;
 
@@ -40,9 +43,21 @@ class Window {
   [[nodiscard]] vulkan::Handle<VkSurfaceKHR, VkInstance> create_surface(VkInstance instance) const;
 
   /// Shows the window, centred, at `size`: doubled on a 4K display, and shrunk if the display is too small.
-  void show(PixelSize size);
+  /// It has the `changes` from the start.
+  void show(PixelSize size, WindowChanges changes = {});
 
-  /// Handles the events that have arrived, and passes on those of the keyboard and mouse.
+  /// A size is shrunk to fit the display, and a monitor that does not exist is passed over.
+  void change(const WindowChanges& changes);
+  /// `name` is a case of `window.Cursor`. One that is unknown gives the arrow.
+  void set_cursor(std::string_view name);
+  /// Turns typed text on or off, and with it any input method, which may swallow keys.
+  void set_typing(bool typing);
+  Controllers& controllers() { return controllers_; }
+  [[nodiscard]] WindowStatus status() const;
+  /// The frames that its display shows in a second; 0 if that is not known.
+  [[nodiscard]] int refresh_rate() const;
+
+  /// Handles the events that have arrived, and passes on those of the keyboard, mouse and controllers.
   void poll(InputQueue& input, WindowListener& listener);
 
   /// Its size in real pixels, which on a HiDPI display are more than the desktop's points. Never empty.
@@ -64,14 +79,23 @@ class Window {
   };
   struct Destroy {
     void operator()(SDL_Window* window) const;
+    void operator()(SDL_Cursor* cursor) const;
   };
 
   bool offer(const SDL_Event& event, WindowListener& listener);
   void handle(const SDL_Event& event, InputQueue& input);
-  void toggle_full_screen();
+  void handle_press(const SDL_Event& event, InputQueue& input);
+  void set_full_screen(bool full);
+  void place(PixelSize size, int display, bool scaled);
+  [[nodiscard]] int display() const;
 
   Video video_;
   std::unique_ptr<SDL_Window, Destroy> window_;
+  std::unique_ptr<SDL_Cursor, Destroy> cursor_;
+  std::string cursor_name_ = "arrow";
+  Controllers controllers_;
+  bool typing_ = false;
+  bool in_shortcut_ = false;  ///< The key that has just gone down types nothing.
   bool closed_ = false;
   bool dragging_ = false;
 };

@@ -11,6 +11,7 @@
 #include "suite/files.h"
 #include "suite/pictures.h"
 #include "suite/recorded.h"
+#include "vm/tick_rate.h"
 
 namespace toco::suite {
 namespace {
@@ -37,9 +38,8 @@ class Runner {
 
     for (const graph::NodeIndex test : test_blocks(project_[module_])) {
       const std::string& name = project_[module_].graph[test].text;
-      run_one(name, file_stem(name), [&](Result&, bool draws) {
-        return run_block(project_, module_, test, draws, settings_.engine);
-      });
+      run_one(name, file_stem(name),
+              [&](Result&, bool draws) { return run_block(project_, module_, test, draws, engine_); });
     }
     for (const fs::path& file : recordings) {
       run_one(file.stem().string(), file.stem().string(),
@@ -73,9 +73,10 @@ class Runner {
       project_.modules.front().path = target_.program.string();
       module_ = Project::prelude;
     }
-    check(project_, diagnostics);
+    const auto whole = compile(project_, {.backend = Backend::Interpreter}, diagnostics);
     std::erase_if(diagnostics, [](const Diagnostic& each) { return is_warning(each.code); });
     if (!diagnostics.empty()) throw PlacedError(render(project_, diagnostics));
+    engine_.machine.dt = tick_length(whole->info(), settings_.tick_rate);
   }
 
   Result attempt(const std::string& name, const std::function<void(Result&)>& work) const {
@@ -145,6 +146,7 @@ class Runner {
   const Settings& settings_;
   Camera& camera_;
   const std::function<void(Result)>& report_;
+  Engine engine_ = settings_.engine;  ///< With the program's tick rate.
   Project project_;
   ModuleId module_ = Project::main;
   std::set<std::string> pictures_;  ///< The stems of the golden pictures.

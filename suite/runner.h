@@ -39,6 +39,7 @@ struct Settings {
   bool picture = false;  ///< Tests that have no golden picture get one.
   int tolerance = default_tolerance;
   Engine engine;
+  std::optional<std::int32_t> tick_rate;  ///< For test blocks, in place of each program's own.
 };
 
 /// Runs the tests that the paths stand for, and hands over each result as it comes. A program that cannot be

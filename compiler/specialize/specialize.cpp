@@ -8,6 +8,7 @@
 #include "compiler/ir/source.h"
 #include "compiler/specialize/flow_checks.h"
 #include "compiler/specialize/specializer.h"
+#include "vm/redraw.h"
 
 namespace toco::specialize {
 namespace {
@@ -31,14 +32,22 @@ ir::Nodes step_writes(ir::Builder& b, const Findings& findings) {
     }
     writes.push_back(b.write(output.slot.offset, sent, b.boolean(true)));
   }
+  // A redraw gives the states' arrays up: to keep them would make a tick copy those that it updates in place.
+  const InputSlot* between = redraw_port(b.module().info);
+  const NodeId redraws = between != nullptr ? read_flag(b, redraw_flag(*between)) : ir::no_node;
   for (const StateRecord& state : findings.states) {
     b.origin = state.next_origin;
     for (std::size_t k = 0; k < state.next.size(); ++k) {
       const std::size_t offset = state.slot.offset + 1 + k;
-      writes.push_back(
-          b[state.current[k]].is_ref()
-              ? b.write(offset, b.boolean(true), b.select(state.changes, state.next[k], state.current[k]))
-              : b.write(offset, state.changes, state.next[k]));
+      if (b[state.current[k]].is_ref()) {
+        NodeId kept = b.select(state.changes, state.next[k], state.current[k]);
+        if (between != nullptr) kept = b.select(redraws, b.zero(Scalar::Ref), kept);
+        writes.push_back(b.write(offset, b.boolean(true), kept));
+      } else {
+        const NodeId changes =
+            between != nullptr ? b.both(b.op(Op::Not, {redraws}), state.changes) : state.changes;
+        writes.push_back(b.write(offset, changes, state.next[k]));
+      }
     }
   }
   return writes;

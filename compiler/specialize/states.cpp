@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "compiler/specialize/specializer.h"
+#include "vm/redraw.h"
 
 namespace toco::specialize {
 namespace {
@@ -45,6 +46,7 @@ Signal Specializer::define_input(Env& env, const Node& node) {
   if (!node.type) throw Failed{};
   const Type* type = type_of(env, *node.type);
   const InputSlot slot{{port_name(env, node), type, b_.module().add_slot(type->leaves.size())}, node.flag};
+  if (is_redraw_port(slot)) b_.module().add_slot(0);  // Its `redraw_flag`.
   ir::Nodes initial;
   if (!node.inputs.empty()) {
     const Signal given = evaluate_data(env, node.inputs[0]);
@@ -64,7 +66,7 @@ Signal Specializer::define_input(Env& env, const Node& node) {
                           : always(b_);
   if (slot.event) presence.gates = note_gate(presence.node);
   const ir::Nodes leaves = read_slot(b_, slot, ir::Op::Read);
-  if (project_[env.module].key == "std.window")
+  if (project_[env.module].key == "std.window" || is_redraw_port(slot))
     findings_.local_inputs.push_back({.slot = {{slot.name}}, .origin = b_.origin, .current = leaves});
   return {values_.typed(type, leaves), presence};
 }

@@ -5,17 +5,23 @@
 #include <optional>
 #include <set>
 #include <variant>
+#include <vector>
 
 #include "runtime/geometry.h"
 #include "runtime/input/keys.h"
+#include "runtime/input/pad_queue.h"
+#include "runtime/input/text_edit.h"
 
 namespace toco {
 
-/// One player's keyboard and mouse, as one tick sees them.
+/// The keyboard, the mouse and the controllers, as one tick sees them.
 struct Controls {
   std::set<Key> held;
   std::optional<Vec2> pointer;  ///< In the window's pixels; nothing until the mouse has been over it.
   Vec2 wheel;                   ///< Notches turned since the last tick: right, and away from the user.
+  Vec2 motion;                  ///< How far the mouse has moved since the last tick, in the desktop's points.
+  std::vector<TextEdit> edits;  ///< What has been typed since the last tick.
+  std::vector<Pad> pads;        ///< By player.
 };
 
 /// Deals a window's events out to ticks, in order, so that every press and every release is seen.
@@ -30,6 +36,9 @@ class InputQueue {
   void set_key(Key key, bool down);
   void move_pointer(Vec2 pixel);
   void turn_wheel(Vec2 notches);
+  void add_motion(Vec2 points);
+  void type(TextEdit edit);
+  void apply(const PadEvent& event);
   /// For when the window loses the keyboard, and will not hear of the releases.
   void release_all();
 
@@ -41,11 +50,15 @@ class InputQueue {
     Key key;
     bool down;
   };
-  using Event = std::variant<KeyChange, Vec2>;
+  using Event = std::variant<KeyChange, Vec2, TextEdit>;
+
+  void take_wheel();
 
   std::deque<Event> waiting_;
   std::set<Key> down_;  ///< What will be held once every waiting event is taken.
   Vec2 wheel_;
+  Vec2 motion_;
+  std::vector<PadQueue> pads_;
   Controls controls_;
 };
 

@@ -1,5 +1,6 @@
 #include "runtime/input/keys.h"
 
+#include <SDL_gamecontroller.h>
 #include <SDL_mouse.h>
 #include <SDL_scancode.h>
 
@@ -7,6 +8,11 @@ namespace toco {
 namespace {
 
 constexpr int first_button = SDL_NUM_SCANCODES;
+constexpr int first_wheel = first_button + 256;
+constexpr int first_motion = first_wheel + 4;
+constexpr int first_pad_button = first_motion + 4;
+/// Each axis has its negative end, and then its positive one.
+constexpr int first_pad_end = first_pad_button + 256;
 
 struct NamedKey {
   std::string_view name;
@@ -119,6 +125,39 @@ constexpr NamedKey named_keys[] = {
     {"mouse_right", first_button + SDL_BUTTON_RIGHT},
     {"mouse_back", first_button + SDL_BUTTON_X1},
     {"mouse_forward", first_button + SDL_BUTTON_X2},
+    {"wheel_left", first_wheel},
+    {"wheel_right", first_wheel + 1},
+    {"wheel_up", first_wheel + 2},
+    {"wheel_down", first_wheel + 3},
+    {"motion_left", first_motion},
+    {"motion_right", first_motion + 1},
+    {"motion_up", first_motion + 2},
+    {"motion_down", first_motion + 3},
+    {"pad_a", first_pad_button + SDL_CONTROLLER_BUTTON_A},
+    {"pad_b", first_pad_button + SDL_CONTROLLER_BUTTON_B},
+    {"pad_x", first_pad_button + SDL_CONTROLLER_BUTTON_X},
+    {"pad_y", first_pad_button + SDL_CONTROLLER_BUTTON_Y},
+    {"pad_back", first_pad_button + SDL_CONTROLLER_BUTTON_BACK},
+    {"pad_guide", first_pad_button + SDL_CONTROLLER_BUTTON_GUIDE},
+    {"pad_start", first_pad_button + SDL_CONTROLLER_BUTTON_START},
+    {"pad_left_stick", first_pad_button + SDL_CONTROLLER_BUTTON_LEFTSTICK},
+    {"pad_right_stick", first_pad_button + SDL_CONTROLLER_BUTTON_RIGHTSTICK},
+    {"pad_left_shoulder", first_pad_button + SDL_CONTROLLER_BUTTON_LEFTSHOULDER},
+    {"pad_right_shoulder", first_pad_button + SDL_CONTROLLER_BUTTON_RIGHTSHOULDER},
+    {"pad_up", first_pad_button + SDL_CONTROLLER_BUTTON_DPAD_UP},
+    {"pad_down", first_pad_button + SDL_CONTROLLER_BUTTON_DPAD_DOWN},
+    {"pad_left", first_pad_button + SDL_CONTROLLER_BUTTON_DPAD_LEFT},
+    {"pad_right", first_pad_button + SDL_CONTROLLER_BUTTON_DPAD_RIGHT},
+    {"pad_left_trigger", first_pad_end + SDL_CONTROLLER_AXIS_TRIGGERLEFT * 2 + 1},
+    {"pad_right_trigger", first_pad_end + SDL_CONTROLLER_AXIS_TRIGGERRIGHT * 2 + 1},
+    {"left_stick_left", first_pad_end + SDL_CONTROLLER_AXIS_LEFTX * 2},
+    {"left_stick_right", first_pad_end + SDL_CONTROLLER_AXIS_LEFTX * 2 + 1},
+    {"left_stick_up", first_pad_end + SDL_CONTROLLER_AXIS_LEFTY * 2},
+    {"left_stick_down", first_pad_end + SDL_CONTROLLER_AXIS_LEFTY * 2 + 1},
+    {"right_stick_left", first_pad_end + SDL_CONTROLLER_AXIS_RIGHTX * 2},
+    {"right_stick_right", first_pad_end + SDL_CONTROLLER_AXIS_RIGHTX * 2 + 1},
+    {"right_stick_up", first_pad_end + SDL_CONTROLLER_AXIS_RIGHTY * 2},
+    {"right_stick_down", first_pad_end + SDL_CONTROLLER_AXIS_RIGHTY * 2 + 1},
 };
 
 }  // namespace
@@ -127,7 +166,23 @@ Key keyboard_key(int scancode) { return static_cast<Key>(scancode); }
 
 Key mouse_button(int button) { return static_cast<Key>(first_button + button); }
 
-bool is_mouse_button(Key key) { return static_cast<int>(key) >= first_button; }
+Key wheel_key(Side side) { return static_cast<Key>(first_wheel + static_cast<int>(side)); }
+
+Key pad_button(int button) { return static_cast<Key>(first_pad_button + button); }
+
+Key pad_axis_end(int axis, bool positive) {
+  return static_cast<Key>(first_pad_end + axis * 2 + (positive ? 1 : 0));
+}
+
+bool is_mouse_button(Key key) {
+  return static_cast<int>(key) >= first_button && static_cast<int>(key) < first_wheel;
+}
+
+std::vector<std::string_view> key_names() {
+  std::vector<std::string_view> names;
+  for (const NamedKey& key : named_keys) names.push_back(key.name);
+  return names;
+}
 
 std::optional<Key> key_named(std::string_view name) {
   for (const NamedKey& key : named_keys) {
