@@ -23,7 +23,21 @@ class Shader {
   static constexpr std::size_t max_arrays = 16;
 
   /// Where it runs. Its handles draw nothing anywhere else. The numbers are those of `stage_shader`.
-  enum class Stage : std::uint8_t { Pixel, Surface, Effect };
+  ///
+  /// The inputs and outputs of a scene's stages are `vec4`s, and their pictures are in set 1 from binding 1
+  /// on.
+  enum class Stage : std::uint8_t {
+    Pixel,
+    /// Takes the way to the camera and u; the normal and v; the sRGB colour; the position in the mesh and
+    /// metallic; that in the world and roughness; and the sRGB emission and its strength. Its picture is the
+    /// colour map. Gives the linear light that it emits and 1; the sRGB colour and metallic; and the unit
+    /// normal and roughness.
+    Surface,
+    /// Takes uv and the size of a pixel of its first picture; and a, b, c and d, which make a depth z into
+    /// the distance (a z + b) / (c z + d). Its pictures are the last one, an earlier one and the depths.
+    /// Gives a colour.
+    Effect,
+  };
 
   /// The uniform block starts with this. Then come a `kernels::Shape` for each array, of which only the
   /// length counts, and the captured numbers, as for a kernel.

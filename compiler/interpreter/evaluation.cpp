@@ -49,7 +49,7 @@ std::int64_t Evaluation::count_runs(NodeId kernel, ir::BodyId body) {
 bool Evaluation::enter_run(NodeId kernel, ir::BodyId body, std::int64_t run) {
   const ir::Body& shape = function_[body];
   if (run < 0) return false;
-  if (shape.params.size() > shape.bounds.size() || shape.bounds.empty())
+  if (kernel != ir::no_node && (shape.params.size() > shape.bounds.size() || shape.bounds.empty()))
     return run_until(kernel, body, run) > run;
   Words position;
   for (const Word size : values(shape.bounds)) {
@@ -57,6 +57,8 @@ bool Evaluation::enter_run(NodeId kernel, ir::BodyId body, std::int64_t run) {
     position.push_back(static_cast<Word>(run) % size);
     run /= static_cast<std::int64_t>(size);
   }
+  // What only the GPU can give the function of a shader is zero.
+  position.resize(shape.params.size());
   enter(body, position);
   return run == 0;
 }

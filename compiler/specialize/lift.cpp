@@ -51,8 +51,8 @@ class Lifter : public ir::Rewriter {
     find_arrays(results);
     if (lifted_.refused) return;
     ir::Nodes pixel;
-    while (pixel.size() < from_[body_].params.size())
-      pixel.push_back(to_.add_param(ir::root_body, Scalar::I32));
+    for (const NodeId param : from_[body_].params)
+      pixel.push_back(to_.add_param(ir::root_body, from_[param].type));
     for (auto& [array, captured] : arrays_) {
       captured.param = to_.add_param(ir::root_body, Scalar::Ref);
       lifted_.arrays.push_back(pack(array, captured));
