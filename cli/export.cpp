@@ -3,6 +3,7 @@
 #include <span>
 
 #include "cli/commands.h"
+#include "compiler/assets/stock.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
@@ -61,6 +62,32 @@ void export_module(const Module& module, const fs::path& folder) {
   fmt::print(stderr, "wrote the module '{}'\n", harmless(file.string()));
 }
 
+/// Writes the files that an asset was made from, where nothing is already.
+void export_asset(const assets::Imported& asset, const fs::path& own, const fs::path& folder) {
+  for (const assets::Imported::Source& source : asset.sources) {
+    if (!source.copy) continue;
+    const fs::path file = (own.parent_path() / source.path).lexically_normal();
+    std::error_code error;
+    if (fs::exists(fs::symlink_status(file, error))) {
+      if (!fs::is_regular_file(file, error) || read_file(file) != source.copy->as_blob())
+        warn(fmt::format("'{}' differs from the project's copy, and was left as it is", file.string()));
+      continue;
+    }
+    const bool is_art =
+        assets::looks_like_asset(file) || file.extension() == ".mtl" || file.extension() == ".bin";
+    if (!is_art || !(is_inside(file, folder) || is_inside(file, "."))) {
+      warn(
+          fmt::format("'{}' was not written: only images, fonts, sounds and models in the target's folder or "
+                      "the current one are",
+                      file.string()));
+      continue;
+    }
+    if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+    replace_file(file, source.copy->as_blob());
+    fmt::print(stderr, "wrote the asset '{}'\n", harmless(file.string()));
+  }
+}
+
 int export_program(const fs::path& project, const fs::path& target) {
   if (is_project_file(target)) {
     throw Error(
@@ -89,6 +116,10 @@ int export_program(const fs::path& project, const fs::path& target) {
     } else if (!is_same(standard_source(module.key).value_or(""), module)) {
       warn(fmt::format("the project has another version of {}; the text will use this Toco's", module.key));
     }
+  }
+  for (const std::string& path : assets::kept_assets(project)) {
+    if (const std::optional<assets::Imported> asset = assets::kept_asset(project, path))
+      export_asset(*asset, folder / path, folder);
   }
   return 0;
 }

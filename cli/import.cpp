@@ -1,14 +1,38 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
+#include "compiler/assets/shelf.h"
+#include "compiler/assets/stock.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
+#include "compiler/inspect/survey.h"
 #include "compiler/text/load.h"
 #include "compiler/text/print.h"
+#include "player/console.h"
 #include "vm/error.h"
 
 namespace toco::cli {
 namespace {
+
+/// One that cannot be imported leaves any earlier copy, and is otherwise a placeholder.
+void import_assets(const Project& loaded, const std::filesystem::path& source,
+                   const std::filesystem::path& project) {
+  Diagnostics ignored;
+  const Shelf shelf(source);
+  for (const std::string& path : survey(loaded, ignored).assets) {
+    try {
+      std::error_code fault;
+      std::optional<assets::Imported> asset;
+      if (is_project_file(source) && !std::filesystem::exists(shelf.source_of(path), fault))
+        asset = assets::kept_asset(source, path);
+      if (!asset) asset = assets::import_asset(shelf.source_of(path), true);
+      for (const std::string& warning : asset->warnings) print_warning(warning);
+      assets::put_asset(project, path, *asset);
+    } catch (const Error& error) {
+      print_warning(fmt::format("the asset '{}' was not imported: {}", path, error.what()));
+    }
+  }
+}
 
 int import_program(const std::filesystem::path& source, const std::filesystem::path& project) {
   if (project.extension() == ".toco") {
@@ -26,6 +50,7 @@ int import_program(const std::filesystem::path& source, const std::filesystem::p
     if (&module != &loaded[Project::prelude]) syntax::print_verified(module.graph);
   }
   write_project(project, loaded);
+  import_assets(loaded, source, project);
   return 0;
 }
 
@@ -35,7 +60,7 @@ Command import_command() {
   const auto source = std::make_shared<std::filesystem::path>();
   const auto project = std::make_shared<std::filesystem::path>();
   return {"import",
-          "Store a program and its modules in a project",
+          "Store a program, its modules and its assets in a project",
           {required(path_option("FILE", "", *source, "The program (.toco)")),
            required(path_option("PROJECT", "", *project, "The project (.tocodb) to create or update"))},
           {{"toco import game.toco game.tocodb", "Make one file of a program and all that it uses"}},

@@ -32,9 +32,11 @@ function(toco_shaders target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 endfunction()
 
-# toco_embed(TARGET HEADER FUNCTION): defines FUNCTION, which gives the .toco files in and below the current folder.
+# toco_embed(TARGET HEADER FUNCTION PATTERN...): defines FUNCTION, which gives the files in and below the current
+# folder that match, but for those of tests.
 function(toco_embed target header function)
-  file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.toco)
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARGN})
+  list(FILTER modules EXCLUDE REGEX "\\.tests/")
   set(script ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
   add_custom_command(
     OUTPUT embedded.cpp

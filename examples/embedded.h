@@ -4,7 +4,8 @@
 
 namespace toco {
 
-/// The programs in this folder, sorted by name. A key is a file's name without `.toco`.
+/// The files in and below this folder, sorted by path. The key of `pong.toco` is `pong`, that of
+/// `shooter/enemies.toco` is `shooter.enemies`, and that of any other file is its path.
 std::vector<EmbeddedModule> embedded_examples();
 
 }  // namespace toco

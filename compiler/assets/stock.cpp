@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 
 #include "compiler/assets/compile_asset.h"
 #include "compiler/cache_file.h"
@@ -86,6 +88,15 @@ std::string root_of(const std::string& path) {
 
 }  // namespace
 
+bool looks_like_asset(const fs::path& file) {
+  constexpr std::array<std::string_view, 15> known{".png",  ".jpg", ".jpeg", ".ttf",  ".otf",
+                                                   ".wav",  ".ogg", ".oga",  ".flac", ".obj",
+                                                   ".gltf", ".glb", ".fbx",  ".iqm",  ".iqe"};
+  std::string extension = file.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return std::ranges::find(known, extension) != known.end();
+}
+
 bool Imported::is_fresh(const fs::path& file) const {
   return std::ranges::all_of(sources, [&](const Source& source) {
     const std::optional<std::string> content = content_of(place_of(*this, source, file));
@@ -134,12 +145,16 @@ std::optional<Imported> kept_asset(const fs::path& project, const std::string& p
   return asset;
 }
 
+void put_asset(const fs::path& project, const std::string& path, const Imported& asset) {
+  const Value value = to_value(asset);
+  store::Store::update(
+      project, [&](store::Transaction& change) { change.set_root(root_of(path), change.put(value)); });
+}
+
 bool keep_asset(const fs::path& project, const std::string& path, const fs::path& file) {
   if (const std::optional<Imported> kept = kept_asset(project, path); kept && kept->is_fresh(file))
     return false;
-  const Value value = to_value(import_asset(file, true));
-  store::Store::update(
-      project, [&](store::Transaction& change) { change.set_root(root_of(path), change.put(value)); });
+  put_asset(project, path, import_asset(file, true));
   return true;
 }
 

@@ -26,6 +26,9 @@ struct Imported {
   [[nodiscard]] bool is_fresh(const std::filesystem::path& file) const;
 };
 
+/// Whether its name ends as those of images, fonts, sounds and models do.
+bool looks_like_asset(const std::filesystem::path& file);
+
 /// Compiles a file, unless the user's cache has the result. With `keep_sources` each source has its `copy`.
 /// @throws what `compile_asset` does.
 Imported import_asset(const std::filesystem::path& file, bool keep_sources = false);
@@ -33,6 +36,8 @@ Imported import_asset(const std::filesystem::path& file, bool keep_sources = fal
 /// The paths of the assets that a project keeps, in order. The functions below throw what `Store` does.
 std::vector<std::string> kept_assets(const std::filesystem::path& project);
 std::optional<Imported> kept_asset(const std::filesystem::path& project, const std::string& path);
+/// Stores an asset in a project, in place of any of that path.
+void put_asset(const std::filesystem::path& project, const std::string& path, const Imported& asset);
 /// Imports `file` into the project as `path`, unless that has it already. False if nothing changed.
 /// @throws what `import_asset` does too, and an earlier copy then stays.
 bool keep_asset(const std::filesystem::path& project, const std::string& path,

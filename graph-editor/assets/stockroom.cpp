@@ -1,8 +1,6 @@
 #include "graph-editor/assets/stockroom.h"
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <chrono>
 #include <utility>
 
@@ -18,15 +16,6 @@ namespace fs = std::filesystem;
 constexpr std::chrono::seconds period{1};
 constexpr int max_folder_depth = 4;
 
-bool looks_like_asset(const fs::path& file) {
-  constexpr std::array<std::string_view, 15> known{".png",  ".jpg", ".jpeg", ".ttf",  ".otf",
-                                                   ".wav",  ".ogg", ".oga",  ".flac", ".obj",
-                                                   ".gltf", ".glb", ".fbx",  ".iqm",  ".iqe"};
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return std::ranges::find(known, extension) != known.end();
-}
-
 std::vector<std::string> files_in(const fs::path& folder) {
   std::vector<std::string> paths;
   std::error_code fault;
@@ -36,7 +25,8 @@ std::vector<std::string> files_in(const fs::path& folder) {
     const fs::path& path = entry->path();
     const bool hidden = path.filename().string().starts_with('.') || path.extension() == ".tests";
     if (hidden || entry.depth() >= max_folder_depth) entry.disable_recursion_pending();
-    if (!hidden && looks_like_asset(path)) paths.push_back(path.lexically_relative(folder).generic_string());
+    if (!hidden && assets::looks_like_asset(path))
+      paths.push_back(path.lexically_relative(folder).generic_string());
   }
   return paths;
 }

@@ -22,7 +22,8 @@ std::filesystem::path program_path(const std::filesystem::path& name);
 /// Whether there is neither a program nor a project of that name.
 bool is_free(const std::filesystem::path& name);
 /// Writes `source` to a new file at `program_path(name)`, which it gives. It makes the folders on the way.
-/// @throws Error if the name is not free, or the file cannot be written.
+/// The source of an example brings its modules and assets along.
+/// @throws Error if the name is not free, another file is in the way, or one cannot be written.
 std::filesystem::path create_program(const std::filesystem::path& name, std::string_view source);
 
 }  // namespace toco::editor
