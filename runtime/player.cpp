@@ -109,6 +109,8 @@ void play(Session& session, const PlayOptions& options) {
   Clock::time_point last = Clock::now();
   Clock::time_point on_trial_until = last;
   while (!transport.finished() && !window.closed() && !interrupted()) {
+    // A snapshot brings its own rate.
+    if (const TimeStep::Seconds tick(machine.dt()); tick != time_step.tick()) time_step = TimeStep(tick);
     // Sleeping sets the pace, since presenting does not wait when there is no vsync or nothing to show.
     const std::optional<TimeStep::Seconds> frame = blended_frame(transport, window, options);
     const TimeStep::Seconds wait = frame ? *frame * slept_part : time_step.until_next_tick();

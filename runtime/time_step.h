@@ -18,6 +18,7 @@ class TimeStep {
   /// dropped.
   [[nodiscard]] int advance(Seconds elapsed);
 
+  [[nodiscard]] Seconds tick() const { return tick_; }
   [[nodiscard]] Seconds until_next_tick() const { return tick_ - owed_; }
 
   /// For a frame on a display that shows one every `frame`: how far it is from one tick to the next. If the

@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "vm/format.h"
+#include "vm/requests.h"
 #include "vm/std_ports.h"
 
 namespace toco {
@@ -30,7 +31,7 @@ void run_silently(Machine& machine, InputScript& script, std::int32_t end) {
 
 bool is_printed(const OutputSlot& output) {
   return output.name != "screen" && output.name != "sound" && !is_std_port(output, "files") &&
-         !is_std_port(output, "log");
+         !is_std_port(output, "log") && !window_requests.is(output) && !control_requests.is(output);
 }
 
 TickPrinter::TickPrinter(const Machine& machine, bool hash) : machine_(machine) {

@@ -16,7 +16,8 @@ namespace toco {
 /// Which ticks get a line.
 enum class Print : std::uint8_t { All, Last, None };
 
-/// False for `screen`, `sound`, and the `files` and `log` of std modules, which are for devices.
+/// False for `screen`, `sound`, and the `files`, `log`, `window` and `controls` of std modules, which are for
+/// devices.
 bool is_printed(const OutputSlot& output);
 
 /// Makes the JSON lines of one machine's ticks.
