@@ -59,7 +59,7 @@ class Scripts(unittest.TestCase):
         (self.stdlib / "prelude.toco").write_text("# The prelude.\n")
 
     def script(self, name: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        command = [sys.executable, "-B", SCRIPTS / name, *arguments, "--stdlib", self.stdlib]
+        command: list[str | Path] = [sys.executable, "-B", SCRIPTS / name, *arguments, "--stdlib", self.stdlib]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def make(self, *arguments: str) -> int:
