@@ -1,0 +1,20 @@
+# The decoders run in a program of their own; see run_importer.h.
+find_package(meshoptimizer CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
+pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
+pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(toco_import ${sources})
+toco_settings(toco_import)
+target_link_libraries(toco_import PRIVATE toco_vm meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::sndfile
+                                          PkgConfig::stb ZLIB::ZLIB)
+set_target_properties(toco_import PROPERTIES OUTPUT_NAME toco-import RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS toco_import DESTINATION libexec/toco)
+
+# The compiler's side.
+add_dependencies(toco_compiler toco_import)
+target_link_libraries(toco_compiler PRIVATE ZLIB::ZLIB)
+set_source_files_properties(../run_importer.cpp TARGET_DIRECTORY toco_compiler
+                            PROPERTIES COMPILE_DEFINITIONS TOCO_BUILD_FOLDER="${PROJECT_BINARY_DIR}")

@@ -1,0 +1,104 @@
+#include "compiler/assets/importer/job.h"
+
+#include <strings.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdio>
+
+#include "vm/text_file.h"
+
+namespace toco::assets {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uint64_t base_seconds = 20;
+constexpr std::uint64_t seconds_per_mebibyte = 4;
+constexpr std::size_t max_warnings = 50;
+
+void set_limit(int resource, rlim_t value) {
+  rlimit limit{};
+  ::getrlimit(resource, &limit);
+  limit.rlim_cur = std::min(value, limit.rlim_max);
+  ::setrlimit(resource, &limit);
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string decoded;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char* digits = text.data() + i + 1;
+    unsigned char byte = 0;
+    const bool escaped = text[i] == '%' && i + 2 < text.size() &&
+                         std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    decoded += escaped ? static_cast<char>(byte) : text[i];
+    if (escaped) i += 2;
+  }
+  return decoded;
+}
+
+// The first file of the folder whose name differs only in case, as it may on Windows and macOS.
+std::optional<fs::path> in_any_case(const fs::path& path) {
+  std::optional<fs::path> found;
+  std::error_code ignored;
+  for (const auto& entry :
+       fs::directory_iterator(path.has_parent_path() ? path.parent_path() : ".", ignored)) {
+    const fs::path other = path.parent_path() / entry.path().filename();
+    if (::strcasecmp(other.c_str(), path.c_str()) == 0 && (!found || other < *found)) found = other;
+  }
+  return found;
+}
+
+}  // namespace
+
+Job::Job(fs::path file) : file_(std::move(file)), sources_{file_} {
+  set_limit(RLIMIT_CORE, 0);
+  set_limit(RLIMIT_CPU, base_seconds);
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+  set_limit(RLIMIT_AS, max_import_gibibytes << 30);
+#endif
+}
+
+std::string Job::read(const fs::path& path) {
+  std::string bytes = read_file(path);
+  bytes_read_ += bytes.size();
+  set_limit(RLIMIT_CPU, base_seconds + (seconds_per_mebibyte * bytes_read_ >> 20));
+  return bytes;
+}
+
+bool Job::try_place(const fs::path& path) {
+  if (sources_.insert(path).second) send(Reply::Source, path.string());
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored);
+}
+
+std::optional<fs::path> Job::find(std::string_view name) {
+  for (std::string spelling : {percent_decoded(name), std::string(name)}) {
+    std::ranges::replace(spelling, '\\', '/');
+    const fs::path given = fs::path(spelling.c_str()).lexically_normal();
+    if (!given.has_filename()) continue;
+    const bool absolute = given.is_absolute() || spelling.find(":/") != std::string::npos;
+    for (const fs::path& place :
+         {absolute ? given.filename() : given, given.filename(), "textures" / given.filename()}) {
+      const fs::path path = file_.parent_path() / place;
+      if (try_place(path)) return path;
+      if (std::optional<fs::path> other = in_any_case(path); other && try_place(*other)) return other;
+    }
+  }
+  return std::nullopt;
+}
+
+void Job::warn(const std::string& message) {
+  if (warnings_.size() < max_warnings && warnings_.insert(message).second)
+    send(Reply::Warning, "'" + file_.string() + "': " + message);
+}
+
+void Job::send(Reply kind, std::string_view body) {
+  const ReplyHead head{kind, static_cast<std::uint32_t>(body.size())};
+  std::fwrite(&head, sizeof head, 1, stdout);
+  std::fwrite(body.data(), 1, body.size(), stdout);
+  std::fflush(stdout);
+}
+
+}  // namespace toco::assets
