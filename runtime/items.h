@@ -48,6 +48,7 @@ class Item {
 /// The items of an array.
 class Items {
  public:
+  Items() = default;
   /// `leaves` are those of a value of the array type `type`, or null for no items.
   Items(const Type& type, const Word* leaves)
       : item_(type.item), array_(leaves != nullptr ? as_array(*leaves) : nullptr) {}
@@ -56,8 +57,8 @@ class Items {
   Item operator[](std::size_t index) const { return {item_, array_, index}; }
 
  private:
-  const Type* item_;
-  const Array* array_;
+  const Type* item_ = nullptr;
+  const Array* array_ = nullptr;
 };
 
 }  // namespace toco

@@ -135,6 +135,28 @@ std::string decode_text(std::string_view bytes) {
   return text;
 }
 
+std::string from_windows_1252_unless_utf8(std::string text) {
+  const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+  utf8proc_ssize_t valid = 0;
+  for (utf8proc_int32_t point = 0; valid < std::ssize(text);) {
+    const utf8proc_ssize_t length = utf8proc_iterate(bytes + valid, std::ssize(text) - valid, &point);
+    if (length < 0) break;
+    valid += length;
+  }
+  if (valid == std::ssize(text)) return text;
+  // Only these, from 0x80 on, are not their own code points.
+  constexpr std::u16string_view specials = u"€\ufffd‚ƒ„…†‡ˆ‰Š‹Œ\ufffdŽ\ufffd\ufffd‘’“”•–—˜™š›œ\ufffdžŸ";
+  static_assert(specials.size() == 32);
+  std::string converted;
+  for (const char c : text) {
+    const auto byte = static_cast<std::uint8_t>(c);
+    utf8proc_uint8_t encoded[4];
+    converted.append(encoded,
+                     encoded + utf8proc_encode_char(byte / 32 == 4 ? specials[byte % 32] : byte, encoded));
+  }
+  return converted;
+}
+
 void replace_file(const fs::path& path, std::string_view bytes) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;

@@ -20,6 +20,9 @@ std::string read_file(const std::filesystem::path& path);
 /// `\n`. All other bytes pass unchanged, valid UTF-8 or not.
 std::string decode_text(std::string_view bytes);
 
+/// The text if it is valid UTF-8, and otherwise its conversion from Windows-1252, in which spreadsheets save.
+std::string from_windows_1252_unless_utf8(std::string text);
+
 /// Creates or replaces a file, so that it holds either all its old bytes or all the new ones, even after a
 /// power cut. It follows symbolic links and keeps the old file's mode. A device or pipe is simply written to.
 /// @throws Error, naming the path and the cause; the old file is then whole.
