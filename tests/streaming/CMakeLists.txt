@@ -1,0 +1,2 @@
+toco_tests(streaming_tests runtime toco_compiler toco_runtime)
+add_dependencies(streaming_tests toco)
