@@ -1,11 +1,18 @@
 #include "runtime/devices.h"
 
+#include "runtime/files/files_device.h"
 #include "runtime/session.h"
+#include "runtime/sound/speakers.h"
+#include "runtime/sound/wav.h"
 #include "vm/std_ports.h"
 
 namespace toco {
 
 void attach_devices(Session& session, const DeviceOptions& options) {
+  // First what may be refused, so that no file is made in vain.
+  if (options.files) session.attach(files::make_device(*options.files, options.live, options.warn));
+  if (options.wav) session.attach(sound::make_wav_writer(*options.wav, options.warn));
+  if (options.live) session.attach(sound::make_speakers(options.warn));
   if (options.log) session.attach(make_log_device(options.log));
 }
 
