@@ -16,6 +16,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_program(TOCO_LLD NAMES ld.lld-19 ld.lld HINTS /usr/lib/llvm-19/bin REQUIRED)
+set(TOCO_PLAYER_OBJECT ${PROJECT_BINARY_DIR}/player/game/player.o)
 include(cmake/targets.cmake)
 
 add_subdirectory(vm)

@@ -14,6 +14,7 @@ Command new_command();
 Command run_command();
 Command replay_command();
 Command test_command();
+Command build_command();
 Command check_command();
 Command fmt_command();
 Command explain_command();

@@ -1,12 +1,18 @@
 #include "cli/compiling.h"
 
+#include "compiler/build/source.h"
 #include "compiler/graph/report.h"
+#include "compiler/text/load.h"
 #include "player/console.h"
 
 namespace toco::cli {
 
 Option program_operand(std::filesystem::path& file) {
   return required(path_option("FILE", "", file, "A program (.toco) or project (.tocodb)"));
+}
+
+Project load_program(const std::filesystem::path& file, Diagnostics& diagnostics) {
+  return build::is_executable(file) ? build::load_game(file, diagnostics) : load_project(file, diagnostics);
 }
 
 Option simd_option(CompileOptions& options) {

@@ -9,6 +9,9 @@ namespace toco::cli {
 /// The operand FILE, a program or a project.
 Option program_operand(std::filesystem::path& file);
 
+/// As `load_project`, but the file may also be a game that was built with its source.
+Project load_program(const std::filesystem::path& file, Diagnostics& diagnostics);
+
 Option simd_option(CompileOptions& options);
 
 /// The rows for every command that compiles a program to run it.

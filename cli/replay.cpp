@@ -1,9 +1,14 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "cli/compiling.h"
+#include "compiler/build/marks.h"
 #include "compiler/text/load.h"
+#include "player/console.h"
 #include "player/replaying.h"
 #include "runtime/compute/choice.h"
+#include "vm/store/game_pack.h"
 
 namespace toco::cli {
 namespace {
@@ -41,9 +46,16 @@ int replay_file(RunOptions options, CompileOptions how) {
   Build other;
   if (options.program) {
     Diagnostics diagnostics;
-    const Project project = load_project(*options.program, diagnostics);
+    const Project project = load_program(*options.program, diagnostics);
     other.program = destroyed_in_background(compile(project, how, diagnostics));
     if (print_diagnostics(project, diagnostics) != 0) return 1;
+    if (const std::string mismatch = build::mismatch(recording, project); !mismatch.empty())
+      print_warning(mismatch);
+  } else if (const std::optional<store::ProgramMark> mark = store::mark_of(recording.takes.front().program)) {
+    throw Error(
+        fmt::format("'{0}' was recorded by the built game '{1}', and holds only the hash of its program; "
+                    "name that, as in `toco replay {0} --program {1}.toco`",
+                    options.file.string(), mark->name));
   }
   return run_replay(options, std::move(recording),
                     [&](const store::Value& source) { return options.program ? other : recorded(source); });
@@ -61,7 +73,8 @@ Command replay_command() {
           "Play a recording, in a window or headless",
           own + replay_options(*given) + play_options(*given) + compile_options(*how),
           {{"toco replay play.tocorec --at 600", "Open a window, paused on tick 600"},
-           {"toco replay bug.tocorec --program game.toco", "Play the same inputs with today's program"}},
+           {"toco replay bug.tocorec --program game.toco",
+            "Play a built game's recording, or old inputs with today's program"}},
           [given, how] { return replay_file(*given, *how); }};
 }
 

@@ -3,13 +3,16 @@
 #include <algorithm>
 
 #include "cli/compiling.h"
+#include "compiler/build/marks.h"
 #include "compiler/graph/report.h"
+#include "compiler/text/load.h"
 #include "player/console.h"
 #include "player/run_options.h"
 #include "runtime/compute/choice.h"
 #include "suite/junit.h"
 #include "suite/runner.h"
 #include "suite/spans.h"
+#include "vm/store/game_pack.h"
 #include "vm/text_file.h"
 #include "vm/tick_rate.h"
 
@@ -56,7 +59,15 @@ fs::path add_test(const TestOptions& options, const fs::path& file, const suite:
       options.paths.front().extension() == recording_extension) {
     throw Error("--add needs one program's file, as in `toco test game.toco --add play.tocorec`");
   }
-  const Recording recording = read_recording(file);
+  Recording recording = read_recording(file);
+  if (store::mark_of(recording.takes.front().program)) {
+    Diagnostics diagnostics;
+    const Project project = load_project(options.paths.front(), diagnostics);
+    if (has_errors(diagnostics)) throw PlacedError(render(project, diagnostics));
+    if (const std::string mismatch = build::mismatch(recording, project); !mismatch.empty())
+      print_warning(mismatch);
+    for (Take& take : recording.takes) take.program = program_value(project);
+  }
   const Take span = suite::cut_span(recording, options.from, options.to, engine);
   fs::path test = suite::add_recorded_test(span, recording.dt, options.paths.front(), engine, options.name);
   fmt::print(stderr, "wrote '{}', with the ticks {} to {}\n", harmless(test.string()), span.first,

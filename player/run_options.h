@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 
 #include "player/options.h"
 #include "runtime/assets/streamer.h"
@@ -15,6 +16,7 @@ namespace toco::player {
 /// Those of `toco run`, `toco replay` and a built game.
 struct RunOptions {
   std::filesystem::path file;  ///< The program to run, or the recording to replay.
+  std::string name;            ///< That of a built game, whose `file` may have another.
   bool headless = false;
   std::optional<std::int32_t> ticks;
   std::optional<std::filesystem::path> input;

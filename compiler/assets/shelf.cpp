@@ -14,6 +14,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+assets::Imported current(const std::string& path, const fs::path& file,
+                         const std::optional<fs::path>& project, bool keep_sources) {
+  std::error_code ignored;
+  const bool has_source = fs::exists(file, ignored);
+  if (project) {
+    std::optional<assets::Imported> kept = assets::kept_asset(*project, path);
+    if (kept && (!has_source || kept->is_fresh(file))) return std::move(*kept);
+  }
+  if (!has_source)
+    throw Error(fmt::format("the asset '{}' is missing: there is no '{}'", path, file.string()));
+  return assets::import_asset(file, keep_sources);
+}
+
 class CarriedAsset final : public Asset {
  public:
   CarriedAsset(const std::string& path, store::Value form) : Asset(path), form_(std::move(form)) {}
@@ -47,7 +60,7 @@ class ShelvedAsset final : public Asset {
   }
 
   [[nodiscard]] std::string read() const override {
-    const assets::Imported asset = imported();
+    const assets::Imported asset = current(path(), file_, project_, false);
     watch(asset);
     return asset.form.as_blob();
   }
@@ -57,18 +70,6 @@ class ShelvedAsset final : public Asset {
     const FileStamp stamp = stamp_of(file);
     return std::hash<std::string>()(
         fmt::format("{} {} {}", stamp.identity[1], stamp.size, stamp.changed.time_since_epoch().count()));
-  }
-
-  [[nodiscard]] assets::Imported imported() const {
-    std::error_code ignored;
-    const bool has_source = fs::exists(file_, ignored);
-    if (project_) {
-      std::optional<assets::Imported> kept = assets::kept_asset(*project_, path());
-      if (kept && (!has_source || kept->is_fresh(file_))) return std::move(*kept);
-    }
-    if (!has_source)
-      throw Error(fmt::format("the asset '{}' is missing: there is no '{}'", path(), file_.string()));
-    return assets::import_asset(file_);
   }
 
   /// A model's other files are known only once it is read. Learning of them leaves the version as it is.
@@ -122,6 +123,10 @@ bool Shelf::has(const std::string& path) const {
 }
 
 fs::path Shelf::source_of(const std::string& path) const { return folder_ / path; }
+
+assets::Imported Shelf::with_sources(const std::string& path) const {
+  return current(path, source_of(path), project_, true);
+}
 
 std::shared_ptr<const Shelf> shelf_of(const Project& project) {
   return project.shelf != nullptr ? project.shelf : std::make_shared<Shelf>(project[Project::main].path);

@@ -12,6 +12,10 @@
 
 namespace toco {
 
+namespace assets {
+struct Imported;
+}
+
 /// Where a program's assets come from. Each is known by its path from the folder of the main file.
 ///
 /// An asset is its source file, compiled once and kept in the user's cache folder. A project file keeps
@@ -28,6 +32,9 @@ class Shelf {
   /// Whether there is a source or a copy, whole or not.
   [[nodiscard]] bool has(const std::string& path) const;
   [[nodiscard]] std::filesystem::path source_of(const std::string& path) const;
+  /// The asset of its source or of the project's copy, with copies of the files that it is made from.
+  /// @throws what `Asset::read` does.
+  [[nodiscard]] assets::Imported with_sources(const std::string& path) const;
 
  private:
   std::filesystem::path folder_;

@@ -37,35 +37,6 @@ fs::path place_of(const Imported& asset, const Imported::Source& source, const f
   return &source == asset.sources.data() ? file : file.parent_path() / source.path;
 }
 
-Value to_value(const Imported& asset) {
-  std::vector<Item> sources;
-  sources.reserve(asset.sources.size());
-  for (const Imported::Source& source : asset.sources) {
-    sources.push_back({"", Value::cell({{"path", Value::text(source.path)},
-                                        {"hash", Value::blob(source.hash)},
-                                        {"copy", source.copy.value_or(Value())}})});
-  }
-  std::vector<Item> warnings;
-  warnings.reserve(asset.warnings.size());
-  for (const std::string& warning : asset.warnings) warnings.push_back({"", Value::text(warning)});
-  return Value::cell({{"form", asset.form},
-                      {"sources", Value::cell(std::move(sources))},
-                      {"warnings", Value::cell(std::move(warnings))}});
-}
-
-Imported from_value(const Value& value) {
-  Imported asset{.form = value.at("form")};
-  for (const Item& item : value.at("sources").items()) {
-    const Value& copy = item.value.at("copy");
-    asset.sources.push_back({item.value.at("path").as_text(), item.value.at("hash").as_blob(),
-                             copy.kind() == store::Kind::Blob ? std::optional(copy) : std::nullopt});
-  }
-  for (const Item& item : value.at("warnings").items()) asset.warnings.push_back(item.value.as_text());
-  if (asset.form.kind() != store::Kind::Blob || asset.sources.empty())
-    throw store::Damaged("an asset lacks its form or its source");
-  return asset;
-}
-
 Imported compile_afresh(const fs::path& file) {
   // Read first: if the file changes meanwhile, the result is then stale, and is made again.
   const std::optional<std::string> before = content_of(file);
@@ -97,6 +68,35 @@ bool looks_like_asset(const fs::path& file) {
   return std::ranges::find(known, extension) != known.end();
 }
 
+Value to_value(const Imported& asset) {
+  std::vector<Item> sources;
+  sources.reserve(asset.sources.size());
+  for (const Imported::Source& source : asset.sources) {
+    sources.push_back({"", Value::cell({{"path", Value::text(source.path)},
+                                        {"hash", Value::blob(source.hash)},
+                                        {"copy", source.copy.value_or(Value())}})});
+  }
+  std::vector<Item> warnings;
+  warnings.reserve(asset.warnings.size());
+  for (const std::string& warning : asset.warnings) warnings.push_back({"", Value::text(warning)});
+  return Value::cell({{"form", asset.form},
+                      {"sources", Value::cell(std::move(sources))},
+                      {"warnings", Value::cell(std::move(warnings))}});
+}
+
+Imported imported_from(const Value& value) {
+  Imported asset{.form = value.at("form")};
+  for (const Item& item : value.at("sources").items()) {
+    const Value& copy = item.value.at("copy");
+    asset.sources.push_back({item.value.at("path").as_text(), item.value.at("hash").as_blob(),
+                             copy.kind() == store::Kind::Blob ? std::optional(copy) : std::nullopt});
+  }
+  for (const Item& item : value.at("warnings").items()) asset.warnings.push_back(item.value.as_text());
+  if (asset.form.kind() != store::Kind::Blob || asset.sources.empty())
+    throw store::Damaged("an asset lacks its form or its source");
+  return asset;
+}
+
 bool Imported::is_fresh(const fs::path& file) const {
   return std::ranges::all_of(sources, [&](const Source& source) {
     const std::optional<std::string> content = content_of(place_of(*this, source, file));
@@ -110,7 +110,7 @@ Imported import_asset(const fs::path& file, bool keep_sources) {
   const std::string key = cache.key_of(whole.lexically_normal().string());
   std::optional<Imported> asset;
   try {
-    if (const std::optional<Value> found = cache.find(key)) asset = from_value(*found);
+    if (const std::optional<Value> found = cache.find(key)) asset = imported_from(*found);
   } catch (const store::Damaged&) {
     asset.reset();
   }
@@ -140,7 +140,7 @@ std::optional<Imported> kept_asset(const fs::path& project, const std::string& p
   std::optional<Imported> asset;
   const std::string name = root_of(path);
   store::Store(project, store::Store::Access::Read).read([&](const store::Transaction& view) {
-    if (const std::optional<store::Hash> root = view.root(name)) asset = from_value(view.get(*root));
+    if (const std::optional<store::Hash> root = view.root(name)) asset = imported_from(view.get(*root));
   });
   return asset;
 }
@@ -156,6 +156,12 @@ bool keep_asset(const fs::path& project, const std::string& path, const fs::path
     return false;
   put_asset(project, path, import_asset(file, true));
   return true;
+}
+
+void keep_asset(const fs::path& project, const std::string& path, const Imported& asset) {
+  const Value value = to_value(asset);
+  store::Store::update(
+      project, [&](store::Transaction& change) { change.set_root(root_of(path), change.put(value)); });
 }
 
 }  // namespace toco::assets

@@ -29,6 +29,10 @@ struct Imported {
 /// Whether its name ends as those of images, fonts, sounds and models do.
 bool looks_like_asset(const std::filesystem::path& file);
 
+store::Value to_value(const Imported& asset);
+/// @throws store::Damaged
+Imported imported_from(const store::Value& value);
+
 /// Compiles a file, unless the user's cache has the result. With `keep_sources` each source has its `copy`.
 /// @throws what `compile_asset` does.
 Imported import_asset(const std::filesystem::path& file, bool keep_sources = false);

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <climits>
 #include <future>
+#include <utility>
 
 #include "compiler/assets/shelf.h"
 #include "compiler/ir/print.h"
@@ -45,6 +47,10 @@ Image make_image(ir::Module module, const ImageOptions& options) {
     if (options.progress) options.progress(step, done);
   };
   Image image{.hash = hash_of(module)};
+  for (const ir::Data& data : module.data) {
+    if (data.bytes.size() < PATH_MAX && std::cmp_equal(data.bytes.size(), data.length))
+      image.texts.push_back(data.bytes);
+  }
   report("optimising", 0.1F);
   passes::optimise(module);
   const std::optional<spirv::Placement> placement =

@@ -37,7 +37,8 @@ struct Image {
   std::string flat_info;  ///< See `flatten_info`. `native::data_object` makes an object of it.
   /// For each target. They call only `entry_points` and the C library.
   std::vector<std::string> objects;
-  std::string hash;  ///< See `program_hash`.
+  std::vector<std::string> texts;  ///< Its constant texts that are short enough to be paths.
+  std::string hash;                ///< See `program_hash`.
 };
 
 /// Checks and compiles. None if `diagnostics` then has errors.

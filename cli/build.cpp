@@ -1,0 +1,75 @@
+#include <fmt/format.h>
+
+#include "cli/compiling.h"
+#include "compiler/build/game.h"
+#include "compiler/text/load.h"
+#include "player/console.h"
+
+namespace toco::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct BuildOptions {
+  fs::path file;
+  std::optional<fs::path> output;
+  build::GameOptions game;
+};
+
+void show_step(const std::string& step, float done) {
+  show_progress(fmt::format("[{:3.0f}%] {}", 100 * done, step));
+}
+
+std::string summary_of(const build::BuiltGame& game, const fs::path& output) {
+  constexpr std::ptrdiff_t most_named = 8;
+  std::string text =
+      fmt::format("built '{}': {:.1f} MB", output.string(), static_cast<double>(game.bytes) / 1e6);
+  if (game.assets != 0) text += fmt::format(", with {} asset{}", game.assets, game.assets == 1 ? "" : "s");
+  if (game.data.empty()) return text;
+  const std::ptrdiff_t named = std::min(std::ssize(game.data), most_named);
+  text +=
+      fmt::format("\nits data: {}", fmt::join(game.data.begin(), std::next(game.data.begin(), named), ", "));
+  return named == std::ssize(game.data) ? text
+                                        : fmt::format("{} and {} more", text, std::ssize(game.data) - named);
+}
+
+int build_file(BuildOptions options) {
+  Diagnostics diagnostics;
+  const Project project = load_project(options.file, diagnostics);
+  options.game.output = options.output.value_or(build::default_output(options.file));
+  options.game.progress = show_step;
+  std::optional<build::BuiltGame> game;
+  try {
+    game = build::build_game(project, options.game, diagnostics);
+  } catch (const Error&) {
+    print_diagnostics(project, diagnostics);
+    throw;
+  }
+  const int status = print_diagnostics(project, diagnostics);
+  if (game) print_note(summary_of(*game, options.game.output));
+  return status;
+}
+
+}  // namespace
+
+Command build_command() {
+  const auto given = std::make_shared<BuildOptions>();
+  return {"build",
+          "Make one executable of a game, to give away",
+          {program_operand(given->file),
+           path_option("-o,--output", "OUT", given->output,
+                       "The file to write (default: FILE without its extension)"),
+           flag("--with-source", given->game.with_source,
+                "Put the graph and the assets' files in, for `toco edit OUT`"),
+           path_option("--data", "PATH", given->game.data,
+                       "Carry this file or folder of the project too, for std.files"),
+           choice_option<Backend>("--backend", given->game.backend,
+                                  {{"auto", Backend::Auto}, {"cpu", Backend::Cpu}, {"gpu", Backend::Gpu}},
+                                  "Which kernels get code for a GPU, as for `toco run` (default: auto)")},
+          {{"toco build game.toco -o game", "Make a game that needs only the C library, SDL2 and Vulkan"},
+           {"toco build game.toco --data levels --with-source",
+            "Carry a folder, and let players open the graph"}},
+          [given] { return build_file(*given); }};
+}
+
+}  // namespace toco::cli
