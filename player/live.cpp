@@ -31,7 +31,7 @@ bool has_input_ports(const RunOptions& options, const ProgramInfo& program) {
 
 /// A headless run is the same for every user, unless it is given a folder.
 void attach_controls(const RunOptions& options, Session& session) {
-  const std::filesystem::path usual = options.headless ? "" : profiles_folder(options.file.stem().string());
+  const std::filesystem::path usual = options.headless ? "" : profiles_folder(options.name());
   session.attach(controls_device(options.controls.value_or(usual), print_warning));
 }
 

@@ -101,7 +101,7 @@ void play_in_window(const RunOptions& options, Session& session, PlayOptions pla
   want_outputs(machine, print != Print::None, true);
   TickPrinter printer(machine, options.hash);
   std::string last_line;
-  play_options.title = options.name.empty() ? options.file.stem().string() : options.name;
+  play_options.title = options.name();
   play_options.screenshot = options.screenshot;
   play_options.frame_rate = options.frame_rate;
   play_options.gpu = gpu_wish(options);

@@ -16,7 +16,7 @@ namespace toco::player {
 /// Those of `toco run`, `toco replay` and a built game.
 struct RunOptions {
   std::filesystem::path file;  ///< The program to run, or the recording to replay.
-  std::string name;            ///< That of a built game, whose `file` may have another.
+  std::string built_name;      ///< That of a built game, whose `file` may have another.
   bool headless = false;
   std::optional<std::int32_t> ticks;
   std::optional<std::filesystem::path> input;
@@ -36,6 +36,9 @@ struct RunOptions {
   std::size_t asset_budget = Streamer::default_budget;
   bool gpu_forced = false;  ///< As `--backend gpu` asks.
   MachineOptions machine;
+
+  /// What the game's window, saves and settings go by.
+  [[nodiscard]] std::string name() const { return built_name.empty() ? file.stem().string() : built_name; }
 };
 
 /// The rows for every command that runs a program.

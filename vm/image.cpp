@@ -16,7 +16,10 @@ void state_fields(auto& io, auto& state) {
   io(state.key, state.local, state.initial, state.each_depth, state.copy_initial, state.device_leaves);
 }
 void shader_fields(auto& io, auto& signature, auto& code) {
-  io(signature.id, signature.values, signature.arrays, code.spirv, code.needs);
+  // Bound by position, so that a new field cannot be forgotten.
+  auto& [id, values, arrays, stage] = signature;
+  auto& [spirv, needs] = code;
+  io(id, values, arrays, stage, spirv, needs);
 }
 
 class StoredShader final : public Shader {

@@ -158,10 +158,4 @@ bool keep_asset(const fs::path& project, const std::string& path, const fs::path
   return true;
 }
 
-void keep_asset(const fs::path& project, const std::string& path, const Imported& asset) {
-  const Value value = to_value(asset);
-  store::Store::update(
-      project, [&](store::Transaction& change) { change.set_root(root_of(path), change.put(value)); });
-}
-
 }  // namespace toco::assets

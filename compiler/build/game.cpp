@@ -15,6 +15,7 @@
 #include "vm/assets/form.h"
 #include "vm/store/game_pack.h"
 #include "vm/text_file.h"
+#include "vm/tick_rate.h"
 
 namespace toco::build {
 namespace {
@@ -59,6 +60,7 @@ class Builder {
     const std::optional<Image> image =
         compile_image(project_, {targets_, options_.backend, compiling}, diagnostics);
     if (!image) return std::nullopt;
+    tick_rate_of(image->info);  // The author hears of a wrong one, and not the player.
     // The build is about to fail for each of these, and says so itself.
     for (Diagnostic& diagnostic : diagnostics) {
       if (diagnostic.code == DiagCode::BadAsset)

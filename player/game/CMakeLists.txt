@@ -3,7 +3,9 @@
 toco_library(toco_game .)
 target_link_libraries(toco_game PRIVATE toco_player)
 
-include(notices.cmake)
+set(notices_file ${CMAKE_CURRENT_BINARY_DIR}/notices.txt)
+write_notices(${notices_file} "These notices cover the software in this game, and not its own program, art or sound."
+              ${game_parts})
 set_source_files_properties(notices.cpp PROPERTIES
   COMPILE_DEFINITIONS TOCO_NOTICES="${notices_file}" OBJECT_DEPENDS ${notices_file})
 

@@ -63,7 +63,7 @@ Command game_command(const fs::path& called) {
   std::error_code ignored;
   given->run.file = fs::read_symlink("/proc/self/exe", ignored);
   if (given->run.file.empty()) given->run.file = called;
-  given->run.name = linked_pack().name;
+  given->run.built_name = linked_pack().name;
 
   Options live = live_options(given->run);
   for (Option& option : live) {
@@ -88,7 +88,7 @@ Command game_command(const fs::path& called) {
   };
   const std::string line = called.string();
   return {called.filename().string(),
-          fmt::format("{}, a game made with Toco.", given->run.name),
+          fmt::format("{}, a game made with Toco.", given->run.built_name),
           live + replays + play_options(given->run) + own,
           {{line, "Play"},
            {line + " --record bug.tocorec", "Play, and record it for a bug report"},
