@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 
 #include "runtime/assets/streamer.h"
@@ -9,6 +10,7 @@
 namespace toco::scene {
 
 struct Scene;
+struct Studio;
 
 /// Draws scenes into textures. It submits nothing, and makes nothing until it first draws.
 class SceneRenderer {
@@ -34,10 +36,12 @@ class SceneRenderer {
   /// @throws Error if the device cannot run one of the scene's shaders.
   Drawn record(VkCommandBuffer commands, const Scene& scene, PixelSize size, Patience patience);
 
+  /// How many meshes and textures it has sent to the device.
+  [[nodiscard]] std::uint64_t uploads() const;
+
  private:
-  class State;
   const vulkan::Device* device_;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Studio> studio_;
 };
 
 }  // namespace toco::scene

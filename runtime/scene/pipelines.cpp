@@ -1,0 +1,176 @@
+#include "runtime/scene/pipelines.h"
+
+#include <array>
+#include <vector>
+
+#include "runtime/scene/jobs.h"
+#include "runtime/scene/scene.h"
+#include "runtime/vulkan/abilities.h"
+
+namespace toco::scene {
+namespace {
+
+constexpr VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+
+/// A program's shader is forgotten after this many frames without it, as after an edit.
+constexpr std::uint64_t kept_frames = 36'000;
+/// With more pipelines than this, it is kept only while each frame draws it.
+constexpr std::size_t kept_pipelines = 256;
+
+vulkan::Handle<VkDescriptorSetLayout> make_set(const vulkan::Device& device,
+                                               const std::vector<VkDescriptorSetLayoutBinding>& bindings) {
+  const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                             .pBindings = bindings.data()};
+  return vulkan::make(device.get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
+                      "create a descriptor set layout");
+}
+
+vulkan::Handle<VkShaderModule> load(const vulkan::Device& device, Words code) {
+  if (code.empty()) return {};
+  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = code.size_bytes(),
+                                      .pCode = code.data()};
+  return vulkan::make(device.get(), vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
+}
+
+VkPipelineColorBlendAttachmentState blending(Mix mix) {
+  const bool over = mix == Mix::Over;
+  return {.blendEnable = mix == Mix::Replace ? VK_FALSE : VK_TRUE,
+          .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+          .dstColorBlendFactor = over ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_SRC_ALPHA,
+          .srcAlphaBlendFactor = over ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_ZERO,
+          .dstAlphaBlendFactor = over ? VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+          .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+                            VK_COLOR_COMPONENT_A_BIT};
+}
+
+std::uint32_t colors_in(Step step) {
+  if (step == Step::Shadows) return 0;
+  return step == Step::Surfaces ? 3 : 1;
+}
+
+}  // namespace
+
+Pipelines::Pipelines(const vulkan::Device& device, const Targets& targets)
+    : device_(&device), targets_(&targets) {
+  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, both_stages}};
+  for (std::uint32_t k = 1; k <= images_in_set; ++k)
+    bindings.push_back({k, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
+  bindings.push_back({images_in_set + 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT});
+  scene_set_ = make_set(device, bindings);
+}
+
+const compute::Pipelines::Layout& Pipelines::layout(std::size_t arrays) {
+  if (const auto found = layouts_.find(arrays); found != layouts_.end()) return found->second;
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  for (std::uint32_t k = 0; k <= arrays; ++k) {
+    bindings.push_back({k, k == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                        VK_SHADER_STAGE_FRAGMENT_BIT});
+  }
+  compute::Pipelines::Layout made{arrays, make_set(*device_, bindings)};
+  const std::array sets{made.set.get(), scene_set_.get()};
+  const VkPushConstantRange constants{both_stages, 0, sizeof(Finish)};
+  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = sets.size(),
+                                        .pSetLayouts = sets.data(),
+                                        .pushConstantRangeCount = 1,
+                                        .pPushConstantRanges = &constants};
+  made.pipeline = vulkan::make(device_->get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info,
+                               "create a pipeline layout");
+  return layouts_[arrays] = std::move(made);
+}
+
+const Pipelines::Pipeline& Pipelines::get(const Recipe& recipe, const Shader* shader) {
+  Known& known = known_[{recipe, shader != nullptr ? shader->signature().id : 0}];
+  known.last_frame = frame_;
+  if (known.pipeline.layout == nullptr) known.pipeline = make(recipe, shader);
+  return known.pipeline;
+}
+
+void Pipelines::start_frame() {
+  const std::uint64_t grace = known_.size() > kept_pipelines ? 0 : kept_frames;
+  std::erase_if(known_, [&](const auto& entry) {
+    return entry.first.second != 0 && entry.second.last_frame + grace < frame_;
+  });
+  ++frame_;
+}
+
+Pipelines::Pipeline Pipelines::make(const Recipe& recipe, const Shader* shader) {
+  if (shader != nullptr) vulkan::require_abilities(*device_, *shader);
+  const JobInfo job = info_of(recipe);
+  const Source& source = job.source;
+  const auto vertex = load(*device_, source.vertex_code);
+  const auto fragment = load(*device_, shader != nullptr ? Words(shader->code().spirv) : job.fragment_code);
+  const VkSpecializationMapEntry entry{0, 0, sizeof recipe.features};
+  const VkSpecializationInfo features{1, &entry, sizeof recipe.features, &recipe.features};
+  const auto stage = [&](VkShaderStageFlagBits kind, VkShaderModule code) {
+    return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                           .stage = kind,
+                                           .module = code,
+                                           .pName = "main",
+                                           .pSpecializationInfo = &features};
+  };
+  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get()),
+                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get())};
+
+  const std::array<VkVertexInputBindingDescription, 2> buffers{
+      {{0, source.instance_bytes, VK_VERTEX_INPUT_RATE_INSTANCE},
+       {1, sizeof(assets::Vertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
+  const VkPipelineVertexInputStateCreateInfo input{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = (source.instance_bytes > 0 ? 1U : 0U) + (source.is_mesh ? 1U : 0U),
+      .pVertexBindingDescriptions = buffers.data(),
+      .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(source.attributes.size()),
+      .pVertexAttributeDescriptions = source.attributes.data()};
+  const VkPipelineInputAssemblyStateCreateInfo assembly{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology =
+          source.is_mesh ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+  const VkPipelineViewportStateCreateInfo viewport{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
+  const VkPipelineRasterizationStateCreateInfo raster{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .cullMode = recipe.two_sided ? 0 : source.culled,
+      .frontFace = recipe.mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo samples{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+  const VkPipelineDepthStencilStateCreateInfo depth{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+      .depthTestEnable = VK_TRUE,
+      .depthWriteEnable = job.step == Step::Lighting ? VK_FALSE : VK_TRUE,
+      .depthCompareOp = job.depth};
+  const std::array mixes{blending(job.mix), blending(job.mix), blending(job.mix)};
+  const VkPipelineColorBlendStateCreateInfo blend{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = colors_in(job.step),
+      .pAttachments = mixes.data()};
+  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
+  const VkPipelineDynamicStateCreateInfo dynamic{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+      .dynamicStateCount = dynamic_states.size(),
+      .pDynamicStates = dynamic_states.data()};
+
+  const compute::Pipelines::Layout& shared = layout(shader != nullptr ? shader->signature().arrays : 0);
+  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                          .stageCount = fragment.get() != VK_NULL_HANDLE ? 2U : 1U,
+                                          .pStages = stages.data(),
+                                          .pVertexInputState = &input,
+                                          .pInputAssemblyState = &assembly,
+                                          .pViewportState = &viewport,
+                                          .pRasterizationState = &raster,
+                                          .pMultisampleState = &samples,
+                                          .pDepthStencilState = &depth,
+                                          .pColorBlendState = &blend,
+                                          .pDynamicState = &dynamic,
+                                          .layout = shared.pipeline.get(),
+                                          .renderPass = targets_->pass(job.step)};
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  vulkan::check(vkCreateGraphicsPipelines(device_->get(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+                "create a pipeline");
+  return {&shared, {device_->get(), pipeline, vkDestroyPipeline}};
+}
+
+}  // namespace toco::scene
