@@ -20,6 +20,7 @@ Command fmt_command();
 Command explain_command();
 Command import_command();
 Command export_command();
+Command asset_command();
 /// `root` gives the table to complete, which has this command too.
 Command completion_command(Command (*root)());
 

@@ -23,6 +23,7 @@ Command toco_command() {
               explain_command(),
               import_command(),
               export_command(),
+              asset_command(),
               completion_command(toco_command),
           }};
 }
