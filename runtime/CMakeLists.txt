@@ -1,7 +1,10 @@
 # The frame loop and its devices.
 find_package(Vulkan REQUIRED)
 pkg_check_modules(SDL2 REQUIRED IMPORTED_TARGET sdl2>=2.0.18)
-pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2 harfbuzz>=4.0)
+pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2)
+# HarfBuzz has no static archive, so draw/shaper.cpp takes only its headers and loads it on use.
+pkg_check_modules(HARFBUZZ REQUIRED harfbuzz>=4.0)
+set_property(TARGET PkgConfig::TYPE APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${HARFBUZZ_INCLUDE_DIRS})
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 toco_library(toco_runtime . assets compute draw files input overlay scene sound vulkan)

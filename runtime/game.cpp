@@ -39,7 +39,7 @@ void Game::run(std::int64_t ticks, PixelSize target, bool draw, const Stepper& s
     const auto feed = [&](bool jumped) {
       want_screen(wanted);
       if (jumped) ports_.forget();
-      ports_.feed(input_.next_tick(), Viewport(picture_.canvas, target), status_);
+      ports_.feed(input_.next_tick(), Viewport(picture_, target), status_);
       if (before_tick_) before_tick_();
       if (wanted && fraction_ < 1 && redraw(fraction_)) want_screen(wanted = false);
     };
@@ -88,7 +88,7 @@ void Game::follow_program() {
   if (program_ == machine_->program()) return;
   const OutputSlot* screen = machine_->find_output("screen");
   if (screen != nullptr) {
-    reader_ = ScreenPort(*screen->type, machine_->info().shaders);
+    reader_ = ScreenPort(*screen->type, machine_->info().shaders, machine_->info().assets);
     if (screen_ == nullptr) picture_ = {};
   } else {
     picture_ = no_screen_notice();

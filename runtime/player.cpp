@@ -88,7 +88,7 @@ void play(Session& session, const PlayOptions& options) {
   Graphics graphics(window);
   choose_gpu(session, {options.gpu.forced, options.gpu.warn, graphics.device()});
   game.draw_on(graphics.device().get());
-  Painter painter;
+  Painter painter(Patience::Stream);
 
   game.set_window_status({.monitors = window.status().monitors});
   // The first picture gives the window its proportions.
@@ -146,7 +146,7 @@ void play(Session& session, const PlayOptions& options) {
   }
 
   if (options.screenshot) {
-    write_png(vulkan::draw_offscreen(*graphics.device(), painter.paint(game.picture(), window.pixels())),
+    write_png(vulkan::draw_offscreen(*graphics.device(), Painter().paint(game.picture(), window.pixels())),
               *options.screenshot);
   }
   // Some drivers cannot end a device once its display is closed.
@@ -156,8 +156,8 @@ void play(Session& session, const PlayOptions& options) {
 void save_screenshot(const Machine& machine, const std::filesystem::path& path) {
   const OutputSlot& screen = screen_for_screenshot(machine);
   Picture picture;
-  if (!read_screen(machine, screen, ScreenPort(*screen.type, machine.info().shaders), device_of(machine),
-                   picture)) {
+  if (!read_screen(machine, screen, ScreenPort(*screen.type, machine.info().shaders, machine.info().assets),
+                   device_of(machine), picture)) {
     throw Error(
         "there is nothing to take a screenshot of: `screen` was absent on the last tick; change --ticks");
   }

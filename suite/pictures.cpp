@@ -99,8 +99,8 @@ Bitmap Camera::shoot(const Machine& machine) {
   const OutputSlot* screen = machine.find_output("screen");
   if (screen == nullptr) throw Error("there is no picture to compare: the program has no `out screen`");
   Picture picture;
-  if (!read_screen(machine, *screen, ScreenPort(*screen->type, machine.info().shaders), device_of(machine),
-                   picture))
+  if (!read_screen(machine, *screen, ScreenPort(*screen->type, machine.info().shaders, machine.info().assets),
+                   device_of(machine), picture))
     throw Error("there is no picture to compare: `screen` is absent on the test's last tick");
   if (const vulkan::Device* own = device_of(machine))
     return vulkan::draw_offscreen(*own, Painter().paint(picture, natural_size(picture.canvas)));

@@ -114,12 +114,12 @@ Picture picture_of_drawing(const Type& type, const Word* leaves, const Picture& 
     const Array* commands = as_array(*leaves);
     if (length_of(commands) > most_commands)
       throw Error(fmt::format("{} commands are too many to draw here", length_of(commands)));
-    ScreenPort(type).read(commands, picture);
+    ScreenPort(type, {}, game.assets).read(commands, picture);
   } else {
     Heap heap;
     Array* one = heap.allocate(heap.layout(type.leaves), extent_1d(1));
     for (std::size_t k = 0; k < type.leaves.size(); ++k) one->put(k, 0, leaves[k]);
-    ScreenPort({.kind = TypeKind::Array, .item = &type, .rank = 1}).read(one, picture);
+    ScreenPort({.kind = TypeKind::Array, .item = &type, .rank = 1}, {}, game.assets).read(one, picture);
   }
   if (const Picture blank; picture.canvas == blank.canvas && picture.background == blank.background) {
     picture.canvas = game.canvas;

@@ -1,6 +1,7 @@
 #include "graph-editor/time/ghost.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string_view>
 #include <unordered_set>
 #include <utility>
@@ -40,8 +41,17 @@ std::size_t hash_of(const Picture& picture, const Picture::Command& command) {
                            command.size.y,
                            command.radius,
                            command.stroke,
+                           command.angle,
+                           static_cast<double>(command.frame),
                            command.color + 0x1p32 * static_cast<double>(command.shape)};
-  const std::size_t hash = hash_of<double>(numbers);
+  const std::size_t hash =
+      hash_of<double>(numbers) ^ hash_of(std::span(&picture.groups[command.group].transform, 1));
+  if (command.shape == Shape::Figure) {
+    std::size_t whole = hash;
+    for (const Picture::Figure::Step& step : picture.figures[command.index].steps)
+      whole = whole * 31 + hash_of<Vec2>(std::array{step.to, step.a, step.b});
+    return whole;
+  }
   if (command.shape == Shape::Text) return hash ^ hash_of<char>(picture.texts[command.index].content);
   if (command.shape == Shape::Image) return hash ^ hash_of(pixels_of(picture, picture.images[command.index]));
   return hash;
@@ -49,12 +59,18 @@ std::size_t hash_of(const Picture& picture, const Picture::Command& command) {
 
 void add_pale(const Picture& ghost, Picture::Command command, Picture& both) {
   // These would fog the whole picture.
-  if (command.shape == Shape::Points || command.shape == Shape::Shader) return;
+  for (const Shape wide :
+       {Shape::Points, Shape::Shader, Shape::Stamps, Shape::Tiles, Shape::Surface, Shape::Scene}) {
+    if (command.shape == wide) return;
+  }
+  const Picture::Group& group = ghost.groups[command.group];
+  if (group.surface != 0 && !ghost.surfaces[group.surface - 1].name.empty()) return;
   const double scale = both.canvas.x / ghost.canvas.x;
-  command.at = command.at * scale;
-  command.size = command.size * scale;
-  command.radius *= scale;
-  command.stroke *= scale;
+  const Affine fitted = Affine::of({}, {scale, scale});
+  command.group = static_cast<std::uint32_t>(both.groups.size());
+  both.groups.push_back({.transform = fitted * group.transform,
+                         .clip = group.clip.empty() ? group.clip : fitted(group.clip),
+                         .layer = HUGE_VAL});
   command.color = pale(command.color);
   if (command.shape == Shape::Text) {
     both.texts.push_back(ghost.texts[std::exchange(command.index, both.texts.size())]);
@@ -62,6 +78,11 @@ void add_pale(const Picture& ghost, Picture::Command command, Picture& both) {
     const Picture::Image& image = ghost.images[std::exchange(command.index, both.images.size())];
     both.images.push_back({image.size, both.pixels.size()});
     std::ranges::copy(pixels_of(ghost, image), std::back_inserter(both.pixels));
+  } else if (command.shape == Shape::Sprite || command.shape == Shape::Patch) {
+    if (ghost.sheets[command.index].image == nullptr) return;
+    both.sheets.push_back(ghost.sheets[std::exchange(command.index, both.sheets.size())]);
+  } else if (command.shape == Shape::Figure) {
+    both.figures.push_back(ghost.figures[std::exchange(command.index, both.figures.size())]);
   }
   both.commands.push_back(command);
 }

@@ -1,7 +1,5 @@
 #include "graph-editor/ui/textures.h"
 
-#include <xxhash.h>
-
 #include <cstring>
 #include <optional>
 
@@ -18,15 +16,6 @@ constexpr VkFormat picture_format = VK_FORMAT_R8G8B8A8_UNORM;
 constexpr VkImageLayout readable = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 /// A picture that takes longer than this is left as it is for a while, so that the editor still answers.
 constexpr std::chrono::milliseconds slow{60};
-
-std::uint64_t hash_of(const DrawList& list) {
-  const std::array<int, 4> sizes{list.size.width, list.size.height, list.clip_size.width,
-                                 list.clip_size.height};
-  std::uint64_t hash = XXH3_64bits_withSeed(sizes.data(), sizeof sizes, list.background);
-  hash = XXH3_64bits_withSeed(list.words.data(), list.words.size() * sizeof(std::uint32_t), hash);
-  for (const Quad& quad : list.quads) hash = XXH3_64bits_withSeed(&quad, offsetof(Quad, fill) + 1, hash);
-  return hash;
-}
 
 }  // namespace
 
@@ -48,14 +37,15 @@ struct Textures::Drawn {
   explicit Drawn(const vulkan::Device& device) : renderer(device, picture_format, readable) {}
 
   vulkan::Renderer renderer;
-  Painter painter;
+  Painter painter{Patience::Stream};
   std::optional<Texture> texture;
   vulkan::Handle<VkFramebuffer> framebuffer;
   PixelSize size;
   std::shared_ptr<const Picture> picture;
   const DrawList* list = nullptr;  ///< Unless it has been recorded.
   bool wanted = true;
-  bool recorded = false;  ///< In the last frame.
+  bool recorded = false;       ///< In the last frame.
+  std::uint64_t arrivals = 0;  ///< Of assets, when it was painted.
   Clock::time_point next;
 };
 
@@ -83,8 +73,10 @@ ImTextureID Textures::picture(const std::string& key, const std::shared_ptr<cons
   std::unique_ptr<Drawn>& drawn = pictures_[key];
   if (!drawn) drawn = std::make_unique<Drawn>(*device_);
   drawn->wanted = true;
-  if (size == drawn->size && (picture == drawn->picture || Clock::now() < drawn->next))
-    return &*drawn->texture;
+  const std::uint64_t arrivals = Streamer::shared().arrivals();
+  const bool same = picture == drawn->picture && arrivals == drawn->arrivals;
+  if (size == drawn->size && (same || Clock::now() < drawn->next)) return &*drawn->texture;
+  drawn->arrivals = arrivals;
 
   const bool was_due = std::exchange(drawn->list, nullptr) != nullptr;
   const bool resized = std::exchange(drawn->size, {}) != size;
@@ -95,7 +87,7 @@ ImTextureID Textures::picture(const std::string& key, const std::shared_ptr<cons
                            VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     drawn->framebuffer = drawn->renderer.framebuffer(drawn->texture->image.view(), size);
   }
-  const std::uint64_t hash = hash_of(list);
+  const std::uint64_t hash = picture->scenes.empty() ? fingerprint(list) : drawn->texture->version + 1;
   if (std::exchange(drawn->texture->version, hash) != hash || was_due) drawn->list = &list;
   drawn->size = size;
   drawn->picture = picture;

@@ -3,22 +3,11 @@
 #include <cstdint>
 #include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
 #include "runtime/geometry.h"
 
 namespace toco {
-
-/// One line of text, laid out at a font size of 1. It has no hinting, so it scales to every size.
-struct ShapedLine {
-  struct Glyph {
-    std::uint32_t id = 0;
-    Vec2 at;  ///< From the start of the baseline; y points down.
-  };
-  std::vector<Glyph> glyphs;
-  double width = 0;
-};
 
 /// How much of each pixel a glyph covers, row by row.
 struct GlyphBitmap {
@@ -27,17 +16,15 @@ struct GlyphBitmap {
   std::vector<std::uint8_t> coverage;
 };
 
-/// A TrueType or OpenType font. HarfBuzz lays it out and FreeType draws it.
+/// A TrueType or OpenType font's outlines, which FreeType draws. Its `assets::Measures` lay text out.
 class Font {
  public:
   /// `file` must outlive the font.
+  /// @throws Error if it is no such font.
   explicit Font(std::span<const unsigned char> file);
   ~Font();
   Font(const Font&) = delete;
   Font& operator=(const Font&) = delete;
-
-  /// Applies kerning and places accents. Missing characters, and bytes that are not UTF-8, become boxes.
-  [[nodiscard]] ShapedLine shape(std::string_view line) const;
 
   /// The glyph of one character, or 0 if the font has none.
   [[nodiscard]] std::uint32_t glyph_of(char32_t character) const;
@@ -45,8 +32,10 @@ class Font {
   [[nodiscard]] double advance(std::uint32_t glyph) const;
 
   /// Draws a glyph at a font size of `pixels`, moved right by `shift`, a fraction of a pixel.
-  /// `hinted` fits its heights to whole pixels, which is sharper but does not scale smoothly.
-  [[nodiscard]] GlyphBitmap rasterize(std::uint32_t glyph, double pixels, double shift, bool hinted = false);
+  /// `hinted` fits its heights to whole pixels, which is sharper but does not scale smoothly. `spread`
+  /// thickens it by that many pixels on every side.
+  [[nodiscard]] GlyphBitmap rasterize(std::uint32_t glyph, double pixels, double shift, bool hinted = false,
+                                      double spread = 0);
 
   /// The height of capital letters at a font size of 1.
   [[nodiscard]] double cap_height() const;

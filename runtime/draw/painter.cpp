@@ -1,181 +1,231 @@
 #include "runtime/draw/painter.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-#include <optional>
+#include <iterator>
 
+#include "runtime/draw/own_draws.h"
 #include "vm/error.h"
-#include "vm/shader.h"
 
 namespace toco {
 namespace {
 
-/// The largest radius or stroke, in pixels. Shapes are cut down to within this of the target, since the GPU's
-/// f32 could not place the edges of larger ones.
-constexpr double max_length = 1 << 20;
+using Command = Picture::Command;
+using Shape = Picture::Shape;
 
-std::array<float, 2> floats(Vec2 v) { return {static_cast<float>(v.x), static_cast<float>(v.y)}; }
+constexpr std::size_t loading = 0;
+constexpr std::size_t faulty = 1;
+constexpr Rgba white = 0xffffffff;
+constexpr int max_depth = 64;
 
-/// A command with its lengths in pixels.
-Picture::Command in_pixels(Picture::Command command, const Viewport& viewport) {
-  command.at = viewport.to_pixels(command.at);
-  command.size = command.size * viewport.scale;
-  command.radius = std::clamp(command.radius * viewport.scale, 0.0, max_length);
-  command.stroke = std::clamp(command.stroke * viewport.scale, 0.0, max_length);
-  return command;
-}
-
-/// Nothing if the rectangle is empty or off the target.
-std::optional<Quad> rect_quad(const Picture::Command& rect, PixelSize target) {
-  const Vec2 end = rect.at + rect.size;
-  Vec2 low{std::min(rect.at.x, end.x), std::min(rect.at.y, end.y)};
-  Vec2 high{std::max(rect.at.x, end.x), std::max(rect.at.y, end.y)};
-  if (high.x <= 0 || high.y <= 0 || low.x >= target.width || low.y >= target.height) return std::nullopt;
-  if (low.x == high.x || low.y == high.y) return std::nullopt;
-
-  const double radius = std::min({rect.radius, (high.x - low.x) / 2, (high.y - low.y) / 2});
-  // A side that is moved in must keep its corners and outline out of sight, and leave room for the others'.
-  const double margin = 2 * std::max(radius, rect.stroke) + 1;
-  low = {std::max(low.x, -margin), std::max(low.y, -margin)};
-  high = {std::min(high.x, target.width + margin), std::min(high.y, target.height + margin)};
-  return Quad{.center = floats((low + high) * 0.5),
-              .half_size = floats((high - low) * 0.5),
-              .radius = static_cast<float>(radius),
-              .outline = static_cast<float>(rect.stroke),
-              .color = rect.color};
-}
-
-/// A capsule. Nothing if the line has no width or is off the target.
-std::optional<Quad> line_quad(const Picture::Command& line, PixelSize target) {
-  if (line.stroke == 0) return std::nullopt;
-  const double length = std::hypot(line.size.x, line.size.y);
-  const Vec2 axis = length > 0 ? Vec2{line.size.x / length, line.size.y / length} : Vec2{1, 0};
-  const Vec2 normal{-axis.y, axis.x};
-  const double radius = line.stroke / 2;
-
-  // Measure from the middle of the target, and keep the part within a circle around it.
-  const Vec2 middle{target.width / 2.0, target.height / 2.0};
-  const double reach = std::hypot(middle.x, middle.y) + radius + 1;
-  const Vec2 start = line.at - middle;
-  const double along = start.x * axis.x + start.y * axis.y;
-  const double across = start.x * normal.x + start.y * normal.y;
-  const double from = std::max(along, -reach);
-  const double to = std::min(along + length, reach);
-  if (from > to || std::abs(across) > reach) return std::nullopt;
-  return Quad{.center = floats(middle + axis * ((from + to) / 2) + normal * across),
-              .half_size = floats({(to - from) / 2 + radius, radius}),
-              .axis = floats(axis),
-              .radius = static_cast<float>(radius),
-              .color = line.color};
-}
-
-std::optional<Quad> image_quad(const Picture::Command& command, const Picture::Image& image,
-                               PixelSize target) {
-  std::optional<Quad> quad = rect_quad(command, target);
-  if (!quad) return std::nullopt;
-  const Vec2 step{image.size.width / command.size.x, image.size.height / command.size.y};
-  const auto texel =
-      floats({(quad->center[0] - command.at.x) * step.x, (quad->center[1] - command.at.y) * step.y});
-  // An image far smaller than a pixel cannot be seen, but its step must not overflow.
-  const auto limited = floats({std::clamp(step.x, -1e9, 1e9), std::clamp(step.y, -1e9, 1e9)});
-  quad->mapping = {texel[0], texel[1], limited[0], limited[1]};
-  quad->texels = {static_cast<std::uint32_t>(image.size.width),
-                  static_cast<std::uint32_t>(image.size.height)};
-  quad->first_word = static_cast<std::uint32_t>(image.first);
-  quad->fill = Quad::Fill::Image;
-  return quad;
+PixelSize size_of(const Box& pixels) {
+  return {static_cast<int>(pixels.size().x), static_cast<int>(pixels.size().y)};
 }
 
 }  // namespace
 
+void find_order(const Picture& picture, DrawingOrder& order) {
+  order.resize(std::max(order.size(), picture.surfaces.size() + 1));
+  for (auto& commands : order) commands.clear();
+  for (const Command& command : picture.commands) {
+    if ((command.color & 0xffU) != 0) order[picture.groups[command.group].surface].push_back(&command);
+  }
+  if (std::ranges::all_of(picture.groups, [](const Picture::Group& group) { return group.layer == 0; }))
+    return;
+  for (auto& commands : order)
+    std::ranges::stable_sort(commands, {},
+                             [&](const Command* command) { return picture.groups[command->group].layer; });
+}
+
 const DrawList& Painter::paint(const Picture& picture, PixelSize size, const Picture& overlay) {
-  const Viewport viewport(picture.canvas, size);
   list_.size = size;
-  list_.background = picture.background;
-  list_.clip_origin = viewport.origin;
-  list_.clip_size = viewport.size;
+  list_.patience = supplies_.patience();
+  list_.passes.clear();
   list_.quads.clear();
-  list_.own_draws.clear();
   list_.words = picture.pixels;
+  list_.textures = {placeholder(TextureSource::Kind::Loading), placeholder(TextureSource::Kind::Faulty)};
+  supplies_.start_frame();
   typesetter_.start_list();
-  add(picture, viewport);
-  const std::size_t clipped = list_.quads.size();
-  add(overlay, Viewport({static_cast<double>(size.width), static_cast<double>(size.height)}, size));
-  list_.overlay_quads = list_.quads.size() - clipped;
+
+  Easel easel(list_, size, picture.background | 0xffU);
+  start(picture);
+  add_canvas(Viewport(picture, size), easel);
+  start(overlay);
+  add_surface(0, {{}, {{}, to_vec2(size)}}, easel);
+  easel.finish();
+  list_.textures.pop_back();
   return list_;
 }
 
-void Painter::add(const Picture& picture, const Viewport& viewport) {
-  const PixelSize size = list_.size;
-  for (const Picture::Command& original : picture.commands) {
-    if ((original.color & 0xffU) == 0) continue;
-    const Picture::Command command = in_pixels(original, viewport);
-    std::optional<Quad> quad;
-    switch (command.shape) {
-      case Picture::Shape::Rect: quad = rect_quad(command, size); break;
-      case Picture::Shape::Line: quad = line_quad(command, size); break;
-      case Picture::Shape::Image: add_image(command, picture.images[command.index]); break;
-      case Picture::Shape::Points: add_points(picture.points[command.index], command.color, viewport); break;
-      case Picture::Shape::Shader: add_shading(command, picture.shadings[command.index]); break;
-      case Picture::Shape::Text:
-        typesetter_.add(picture.texts[command.index], command.at, command.size.y, command.color, list_);
-        break;
+void Painter::start(const Picture& picture) {
+  picture_ = &picture;
+  find_order(picture, order_);
+  frames_.assign(picture.sheets.size(), std::nullopt);
+  gradients_.assign(picture.gradients.size(), std::nullopt);
+  images_.clear();
+  named_.clear();
+  depth_ = 0;
+}
+
+void Painter::add_canvas(const Viewport& viewport, Easel& easel) {
+  const Box area = Box::of(viewport.origin, to_vec2(viewport.size));
+  if (picture_->scaling != Scaling::Pixels || viewport.scale <= 1)
+    return add_surface(0, {Affine::of(viewport.origin, {viewport.scale, viewport.scale}), area}, easel);
+
+  const Vec2 size{std::ceil(picture_->canvas.x), std::ceil(picture_->canvas.y)};
+  Easel small(list_, size_of({{}, size}), picture_->background | 0xffU);
+  add_surface(0, {{}, {{}, size}}, small);
+  easel.manner = {.clip = area};
+  add_texture(small.finish(), Box::of(viewport.origin, size * viewport.scale), white, false, easel);
+}
+
+void Painter::add_surface(std::uint32_t surface, const Place& place, Easel& easel) {
+  if (++depth_ > max_depth)
+    throw Error(fmt::format("the textures and merged groups of `screen` nest more than {} deep", max_depth));
+  const Picture::Group* group = nullptr;
+  std::optional<Placement> placement;
+  for (const Command* original : order_[surface]) {
+    if (const Picture::Group* own = &picture_->groups[original->group]; own != group) {
+      group = own;
+      easel.manner = {.blend = group->blend};
+      if (!group->clip.empty())
+        easel.manner.clip = snapped(place.to_pixels(group->clip)).within(place.visible);
+      if (group->gradient != 0) easel.manner.gradient = gradient_of(group->gradient, place, easel);
+      placement.emplace(place.to_pixels * group->transform, easel.clip());
     }
-    if (quad) list_.quads.push_back(*quad);
+    if (easel.clip().empty()) continue;
+    Command command = *original;
+    command.color = tinted(command.color, group->tint);
+    add(command, *placement, place, easel);
+  }
+  --depth_;
+}
+
+void Painter::add(const Command& command, const Placement& placement, const Place& place, Easel& easel) {
+  const Picture& picture = *picture_;
+  const std::size_t index = command.index;
+  switch (command.shape) {
+    case Shape::Rect:
+    case Shape::Line: return add_outline(command, placement, easel);
+    case Shape::Text: return typesetter_.add(picture.texts[index], command, placement, supplies_, easel);
+    case Shape::Image: return add_image(command, picture.images[index], placement, easel);
+    case Shape::Points: return add_points(command, picture.points[index], placement, easel);
+    case Shape::Shader: return add_shading(command, picture.shadings[index], placement, easel);
+    case Shape::Scene: return add_scene(command, picture.scenes[index], placement, easel);
+    case Shape::Surface: return add_merged(command, placement, place, easel);
+    case Shape::Figure:
+      return rasterizer_.add(picture.figures[index], command.stroke, command.color, placement.to_pixels(),
+                             easel);
+    case Shape::Sprite:
+    case Shape::Patch:
+      if (const Frames* frames = frames_of(index)) frames->add_sprite(command, placement, easel);
+      return;
+    case Shape::Stamps:
+      if (const Frames* frames = frames_of(picture.batches[index].sheet))
+        frames->add_stamps(command, picture.batches[index], placement, easel);
+      return;
+    case Shape::Tiles:
+      if (const Frames* frames = frames_of(picture.batches[index].sheet))
+        frames->add_tiles(command, picture.batches[index], placement, easel);
+      return;
   }
 }
 
-void Painter::add_image(const Picture::Command& command, const Picture::Image& image) {
-  const std::optional<Quad> quad = image_quad(command, image, list_.size);
-  if (!quad) return;
-  if (image.lease) list_.own_draws.push_back({OwnDraw::Kind::Image, list_.quads.size(), {}, {{image.lease}}});
-  list_.quads.push_back(*quad);
+/// A quad's corners are circular, so a round shape that is squashed or skewed becomes a figure.
+void Painter::add_outline(const Command& command, const Placement& placement, Easel& easel) {
+  const bool is_line = command.shape == Shape::Line;
+  const Affine& to_pixels = placement.to_pixels();
+  if ((command.radius <= 0 && command.stroke <= 0) || to_pixels.keeps_shape()) {
+    const std::optional<Quad> quad =
+        is_line ? placement.line(command.at, command.size, command.color, command.stroke)
+                : placement.rect(command.at, command.size, command.color, command.radius, command.stroke);
+    if (quad) easel.add(*quad);
+  } else if (is_line) {
+    rasterizer_.add({{{.to = command.at}, {.to = command.at + command.size}}}, command.stroke, command.color,
+                    to_pixels, easel);
+  } else {
+    rasterizer_.add(rect_figure(Box::of(command.at, command.size), command.radius, command.stroke), 0,
+                    command.color, to_pixels, easel);
+  }
 }
 
-Block Painter::add_uniforms(std::size_t bytes) {
-  const Block block{.first = align_block(list_.words.size()),
-                    .words = align_block(bytes / sizeof(std::uint32_t))};
-  if (block.first + block.words > max_texel_words)
-    throw Error("the images, points and shaders in `screen` hold over 128 MiB together; draw fewer");
-  list_.words.resize(block.first + block.words);
-  return block;
+void Painter::add_merged(const Command& command, const Placement& placement, const Place& place,
+                         Easel& easel) {
+  const bool bounded = command.size != Vec2();
+  Box area = easel.clip();
+  if (bounded) area = snapped(placement.to_pixels()(Box::of(command.at, command.size)).grown(1)).within(area);
+  if (area.empty()) return;
+
+  const Affine shift = Affine::of(area.low * -1);
+  Easel apart(list_, size_of(area), 0);
+  add_surface(static_cast<std::uint32_t>(command.index + 1), {shift * place.to_pixels, shift(area)}, apart);
+  if (bounded) {
+    // Erases the frame between the rectangle and a far larger one.
+    const Affine to_pixels = shift * placement.to_pixels();
+    const Box inside = Box::of(command.at, command.size);
+    Picture::Figure frame = rect_figure(inside, command.radius, 0);
+    frame.even_odd = true;
+    std::ranges::copy(
+        rect_figure(to_pixels.inverse()(shift(area).grown(2)).with(inside.low).with(inside.high), 0, 0).steps,
+        std::back_inserter(frame.steps));
+    apart.manner = {.clip = shift(area), .blend = Blend::Erase};
+    rasterizer_.add(frame, 0, white, to_pixels, apart);
+  }
+  add_texture(apart.finish(), area, command.color, false, easel);
 }
 
-void Painter::add_points(const Picture::Points& points, Rgba tint, const Viewport& viewport) {
-  const PointsHeader header{floats(viewport.origin), static_cast<float>(viewport.scale), tint,
-                            static_cast<std::uint32_t>(points.block.spacing), points.glow ? 1U : 0U};
-  const Block uniforms = add_uniforms(sizeof header);
-  std::memcpy(&list_.words[uniforms.first], &header, sizeof header);
-  list_.own_draws.push_back({OwnDraw::Kind::Points, list_.quads.size(), uniforms, {points.block}});
-  list_.quads.emplace_back();
+std::uint32_t Painter::gradient_of(std::uint32_t gradient, const Place& place, Easel& easel) {
+  std::optional<std::uint32_t>& known = gradients_[gradient - 1];
+  if (known) return *known;
+  const Picture::Gradient& source = picture_->gradients[gradient - 1];
+  const Affine to_pixels = place.to_pixels * source.transform;
+  // One with no length has its last colour everywhere.
+  const GradientHeader header{
+      matrix_of(to_pixels.usable() ? to_pixels.inverse() : Affine::of({2, 0}, {0, 0})),
+      source.radial ? 1U : 0U, static_cast<std::uint32_t>(source.stops.size())};
+  known = easel.add_items(std::span(&header, 1));
+  easel.add_items(std::span(source.stops));
+  return *known;
 }
 
-void Painter::add_shading(const Picture::Command& command, const Picture::Shading& shading) {
-  const auto [origin, size] = whole_pixels(command.at, command.size);
-  const Vec2 low{std::max(origin.x, list_.clip_origin.x), std::max(origin.y, list_.clip_origin.y)};
-  const Vec2 high{std::min(origin.x + size.width, list_.clip_origin.x + list_.clip_size.width),
-                  std::min(origin.y + size.height, list_.clip_origin.y + list_.clip_size.height)};
-  if (low.x >= high.x || low.y >= high.y) return;
+/// Null for a sheet of no image at all.
+const Frames* Painter::frames_of(std::size_t sheet) {
+  if (!frames_[sheet]) {
+    const Picture::Sheet& source = picture_->sheets[sheet];
+    if (source.image == nullptr && source.surface.empty()) return nullptr;
+    const std::size_t texture =
+        source.image != nullptr ? texture_of(source.image) : texture_of(source.surface);
+    frames_[sheet].emplace(source, list_.textures[texture], texture);
+  }
+  return &*frames_[sheet];
+}
 
-  const Shader::Signature& signature = shading.shader->signature();
-  const Block uniforms = add_uniforms(kernels::value_offset(signature.arrays, signature.values));
-  const auto at = [&](std::size_t offset) {
-    return &list_.words[uniforms.first] + offset / sizeof(std::uint32_t);
-  };
-  const Shader::Header header{
-      .origin = {static_cast<std::int32_t>(origin.x), static_cast<std::int32_t>(origin.y)},
-      .size = {size.width, size.height},
-      .tint = command.color,
-      .id = signature.id};
-  std::memcpy(at(0), &header, sizeof header);
-  for (std::size_t k = 0; k < signature.arrays; ++k)
-    *at(kernels::shape_offset(k) + offsetof(kernels::Shape, length)) =
-        static_cast<std::uint32_t>(shading.arrays[k].length);
-  std::ranges::copy(shading.values, at(kernels::value_offset(signature.arrays, 0)));
-  list_.own_draws.push_back(
-      {OwnDraw::Kind::Shader, list_.quads.size(), uniforms, shading.arrays, shading.shader});
-  list_.quads.push_back({.center = floats((low + high) * 0.5), .half_size = floats((high - low) * 0.5)});
+std::size_t Painter::texture_of(const std::shared_ptr<const Asset>& image) {
+  const auto [entry, is_new] = images_.try_emplace(image.get(), list_.textures.size());
+  if (!is_new) return entry->second;
+  const TextureSource source = supplies_.image(image);
+  if (source.stands_in())
+    return entry->second = source.kind == TextureSource::Kind::Faulty ? faulty : loading;
+  list_.textures.push_back(source);
+  return entry->second;
+}
+
+/// A texture is painted when it is first shown. Inside itself it is the quiet placeholder.
+std::size_t Painter::texture_of(const std::string& name) {
+  const auto [entry, is_new] = named_.try_emplace(name, loading);
+  if (!is_new) return entry->second;
+  const auto surface = std::ranges::find(picture_->surfaces, name, &Picture::Surface::name);
+  if (surface == picture_->surfaces.end()) {
+    Streamer::shared().complain(
+        fmt::format("a sheet shows the texture '{}', but `screen` has no `draw.into` of that name", name));
+    return entry->second = faulty;
+  }
+  Easel apart(list_, surface->size, surface->background);
+  add_surface(static_cast<std::uint32_t>(surface - picture_->surfaces.begin() + 1),
+              {{}, {{}, to_vec2(surface->size)}}, apart);
+  return entry->second = apart.finish();
 }
 
 }  // namespace toco

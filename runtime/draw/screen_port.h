@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "runtime/draw/picture.h"
+#include "runtime/scene/scene_port.h"
 #include "vm/array.h"
+#include "vm/asset.h"
 #include "vm/type.h"
 
 namespace toco {
@@ -23,9 +25,10 @@ class ScreenPort {
   /// it.
   using Lender = std::function<std::shared_ptr<const compute::Lease>(const Array&)>;
 
-  /// `shaders` are the program's. A handle of any other draws nothing.
+  /// `shaders` and `assets` are the program's. Any other shader draws nothing, and any other asset a
+  /// placeholder. The types that `type` refers to must outlive the port.
   /// @throws Error if `type` is not an array of commands that this release can draw.
-  explicit ScreenPort(const Type& type, Shaders shaders = {});
+  explicit ScreenPort(const Type& type, Shaders shaders = {}, Assets assets = {});
 
   /// Replaces `picture`, reusing its memory. Commands with a NaN or an infinity are left out.
   /// Without `lend` the host must have all their arrays, and the picture holds all that it shows.
@@ -33,18 +36,33 @@ class ScreenPort {
   void read(const Array* commands, Picture& picture, const Lender& lend = {}) const;
 
  private:
+  /// The cases of `draw.Shape`, and then those of `draw.Boxed`.
+  // clang-format off
+  enum class Case : std::uint8_t {
+    Rect, Line, Canvas, Text, Image, Points, Shader, Boxed, Transform, Clip, Tint, Layer, Merge, Close,
+    Sprite, Patch, Stamps, Tiles, Figure, Wash, Scene, Blend, Paint, Into
+  };
+  // clang-format on
+
   /// The columns of a command's leaves. Those of a `vec2` are its `x`; `y` follows.
   struct Columns {
-    std::size_t shape, at, size, color, radius, stroke, content, anchor, bold, pixels, points, glow, handle,
-        whole;
+    std::size_t shape, at, size, color, radius, stroke, content, anchor, bold, style, pixels, points, glow,
+        handle, whole, boxed;
   };
+  class Reading;
 
-  void find_payload(const Field& shape, const Field& option, Picture::Shape kind);
-  bool add_shading(const Array* handle, Picture& picture, const Lender& lend) const;
+  static Case case_of(const Field& option, bool boxed);
+  void find_payload(const Field& shape, const Field& option, Case kind);
+  void find_boxes(const Type* boxes);
 
   Columns columns_{};
   Shaders shaders_;
-  std::vector<std::optional<Picture::Shape>> shapes_;  ///< By case number; nothing for `canvas`.
+  Assets assets_;
+  std::vector<Case> shapes_;  ///< By case number.
+  std::vector<Case> boxes_;
+  const Type* style_type_ = nullptr;  ///< Null in a module that has none.
+  const Type* boxed_type_ = nullptr;
+  std::optional<scene::ScenePort> scenes_;
 };
 
 }  // namespace toco

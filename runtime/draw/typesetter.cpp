@@ -4,16 +4,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "vm/error.h"
 
 namespace toco {
 namespace {
 
-constexpr double line_spacing = 1.25;
 constexpr std::size_t cache_budget = std::size_t{32} << 20;
 constexpr std::size_t cache_entry_bytes = 128;
+/// An asset's font is let go after this many lists that do not use it.
+constexpr std::uint64_t kept_lists = 120;
 
 /// Larger glyphs are drawn at this size and magnified, which bounds their memory.
 constexpr double max_drawn_size = 1024;
@@ -23,116 +23,135 @@ constexpr double max_font_size = 1e6;
 constexpr double steps_per_pixel = 4;
 /// No glyph reaches further from its place on the baseline than this many font sizes.
 constexpr double max_reach = 3;
+/// How much thicker an asset's letters are for `bold`, and for the widest outline, in font sizes.
+constexpr double bold_spread = 0.02;
+constexpr double max_spread = 0.5;
 
-bool within(double position, double reach, int size) { return position > -reach && position < size + reach; }
+constexpr Rgba loading_tint = 0xffffff50;
+constexpr Rgba faulty_color = 0xff00ffff;
 
-/// Control characters have no glyph: a tab is four spaces, and the others, such as the CR of CRLF, are
-/// dropped.
-std::string printable(std::string_view line) {
-  std::string result;
-  for (const char c : line) {
-    if (c == '\t') result += "    ";
-    if (static_cast<unsigned char>(c) >= ' ' && c != '\x7f') result += c;
-  }
-  return result;
-}
+double rounded(double pixels) { return std::round(pixels * steps_per_pixel) / steps_per_pixel; }
 
 }  // namespace
 
-Typesetter::Typesetter() : faces_{Face(false), Face(true)} {}
-
 void Typesetter::start_list() {
   ++list_;
+  std::erase_if(faces_, [&](const auto& entry) { return entry.second.list + kept_lists < list_; });
   if (cached_bytes_ <= cache_budget) return;
-  for (Face& face : faces_) {
-    face.lines.clear();
-    face.glyphs.clear();
-  }
+  for (Face& face : built_in_) face.glyphs.clear();
+  for (auto& [asset, face] : faces_) face.glyphs.clear();
   cached_bytes_ = 0;
 }
 
-void Typesetter::add(const Picture::Text& text, Vec2 at, double font_size, Rgba color, DrawList& list) {
-  if (font_size < 1 || font_size > max_font_size) return;
-  Face& face = faces_.at(text.bold ? 1 : 0);
-  std::string_view rest = std::string_view(text.content).substr(0, max_text_bytes);
+Typesetter::Face& Typesetter::built_in(bool bold) {
+  Face& face = built_in_.at(bold ? 1 : 0);
+  if (face.type == nullptr)
+    face.type = std::make_unique<Typeface>(built_in_font(bold), assets::built_in_measures(bold));
+  return face;
+}
 
-  const double cap_height = face.font.cap_height() * font_size;
-  const double advance = line_spacing * font_size;
-  const double height = cap_height + static_cast<double>(std::ranges::count(rest, '\n')) * advance;
-  const double reach = max_reach * font_size;
-  double baseline = at.y - text.anchor.y * height + cap_height;
-  while (!rest.empty()) {
-    const std::string_view content = rest.substr(0, rest.find('\n'));
-    rest.remove_prefix(std::min(content.size() + 1, rest.size()));
-    if (within(baseline, reach, list.size.height)) {
-      const ShapedLine& line = shaped(face, content);
-      const Vec2 start{at.x - text.anchor.x * line.width * font_size, baseline};
-      for (const ShapedLine::Glyph& glyph : line.glyphs) {
-        const Vec2 place = start + glyph.at * font_size;
-        if (within(place.x, reach, list.size.width)) add_glyph(face, glyph.id, place, font_size, color, list);
+Typesetter::Face& Typesetter::face_of(const std::shared_ptr<const LoadedAsset>& asset) {
+  Face& face = faces_[asset.get()];
+  face.list = list_;
+  if (face.asset != nullptr) return face;
+  face.asset = asset;
+  try {
+    const assets::FontForm form(asset->bytes);
+    face.type = std::make_unique<Typeface>(form.outlines(), form.measures());
+  } catch (const Error& error) {
+    Streamer::shared().complain(fmt::format("the asset '{}' cannot be used: {}", asset->path, error.what()));
+  }
+  return face;
+}
+
+void Typesetter::add(const Picture::Text& text, const Picture::Command& command, const Placement& placement,
+                     Supplies& supplies, Easel& easel) {
+  const Affine& to_pixels = placement.to_pixels();
+  const double size = command.size.y;
+  const double pixels = size * to_pixels.stretch();
+  if (!to_pixels.usable() || pixels < 1 || pixels > max_font_size) return;
+
+  Coat letters{size, 0, command.color};
+  Face* face = nullptr;
+  if (text.font != nullptr) {
+    const Supplies::Found found = supplies.find(text.font, assets::Kind::Font);
+    if (found.loaded != nullptr && face_of(found.loaded).type != nullptr) {
+      face = &face_of(found.loaded);
+      letters.spread = text.bold ? bold_spread : 0;
+    } else {
+      letters.color =
+          found.loaded != nullptr || found.faulty ? faulty_color : tinted(command.color, loading_tint);
+    }
+  }
+  if (face == nullptr) face = &built_in(text.bold);
+  const Coat border{size, letters.spread + std::min(text.outline / size, max_spread),
+                    text.outline > 0 ? tinted(text.outline_color, letters.color | 0xffffff00) : 0};
+
+  const Box near = to_pixels.inverse()(easel.clip()).grown(max_reach * size);
+  const std::vector<TextLine> lines = lines_of(text, command.at, size, face->type->measures());
+  for (const Coat& coat : {border, letters}) {
+    for (const TextLine& line : lines) {
+      const Vec2 start{line.box.low.x, line.box.high.y};
+      if ((coat.color & 0xffU) == 0 || start.y < near.low.y || start.y > near.high.y) continue;
+      for (const PlacedGlyph& glyph : face->type->place(line.content, text.anchor.x)) {
+        const Vec2 at = start + glyph.at * size;
+        if (near.contains(at)) add_glyph(*face, glyph.id, at, coat, placement, easel);
       }
     }
-    baseline += advance;
   }
 }
 
-const ShapedLine& Typesetter::shaped(Face& face, std::string_view line) {
-  const auto [entry, is_new] = face.lines.try_emplace(printable(line));
-  if (is_new) {
-    entry->second = face.font.shape(entry->first);
-    cached_bytes_ +=
-        cache_entry_bytes + line.size() + entry->second.glyphs.size() * sizeof(ShapedLine::Glyph);
-  }
-  return entry->second;
-}
-
-void Typesetter::add_glyph(Face& face, std::uint32_t id, Vec2 at, double font_size, Rgba color,
-                           DrawList& list) {
-  const double zoom = std::max(1.0, font_size / max_drawn_size);
-  const double size_steps = std::round(font_size / zoom * steps_per_pixel);
-  const double x = std::round(at.x * steps_per_pixel) / steps_per_pixel;
-  const Vec2 pen{std::floor(x), std::round(at.y)};
-  const double shift = zoom > 1 ? 0 : x - pen.x;
-
-  const std::uint64_t key = std::uint64_t{id} << 32U | static_cast<std::uint64_t>(size_steps) << 8U |
-                            static_cast<std::uint64_t>(shift * steps_per_pixel);
-  const auto [entry, is_new] = face.glyphs.try_emplace(key);
+/// Its bitmap is then among the list's words.
+const Typesetter::CachedGlyph& Typesetter::glyph_of(Face& face, std::uint32_t id, double pixels, double shift,
+                                                    double spread, Easel& easel) {
+  const auto steps = [](double length) { return static_cast<std::uint64_t>(length * steps_per_pixel); };
+  const auto [entry, is_new] = face.glyphs.try_emplace(std::uint64_t{id} << 40U | steps(spread) << 24U |
+                                                       steps(pixels) << 8U | steps(shift));
   CachedGlyph& glyph = entry->second;
   if (is_new) {
-    glyph.bitmap = face.font.rasterize(id, size_steps / steps_per_pixel, shift);
+    glyph.bitmap = face.type->font().rasterize(id, pixels, shift, false, spread);
     cached_bytes_ += cache_entry_bytes + glyph.bitmap.coverage.size();
   }
+  if (glyph.list != list_) glyph.first_word = easel.add_items<std::uint8_t>(glyph.bitmap.coverage);
+  glyph.list = list_;
+  return glyph;
+}
+
+void Typesetter::add_glyph(Face& face, std::uint32_t id, Vec2 at, const Coat& coat,
+                           const Placement& placement, Easel& easel) {
+  const Affine& to_pixels = placement.to_pixels();
+  const bool plain = to_pixels.upright() && to_pixels.x.x == to_pixels.y.y && to_pixels.x.x > 0;
+  const double pixels = coat.size * to_pixels.stretch();
+  // A turned glyph lies between pixels, so it is drawn finer to stay sharp.
+  const double drawn = rounded(std::min(plain ? pixels : 1.5 * pixels, max_drawn_size));
+  const Vec2 pen{rounded(to_pixels(at).x), std::round(to_pixels(at).y)};
+  const bool on_pixels = plain && pixels <= max_drawn_size;
+  const double shift = on_pixels ? pen.x - std::floor(pen.x) : 0;
+
+  const CachedGlyph& glyph = glyph_of(face, id, drawn, shift, rounded(coat.spread * drawn), easel);
   const GlyphBitmap& bitmap = glyph.bitmap;
   if (bitmap.coverage.empty()) return;
-
-  if (glyph.list != list_) {
-    const std::size_t first = list.words.size();
-    const std::size_t end = first + (bitmap.coverage.size() + 3) / 4;
-    if (end > max_texel_words) {
-      throw Error(
-          fmt::format("the images and letters in `screen` need more than {} MiB; draw fewer or smaller ones",
-                      max_texel_words * 4 >> 20U));
-    }
-    list.words.resize(end);
-    std::memcpy(&list.words[first], bitmap.coverage.data(), bitmap.coverage.size());
-    glyph.list = list_;
-    glyph.first_word = static_cast<std::uint32_t>(first);
+  const Vec2 texels = to_vec2(bitmap.size);
+  std::optional<Quad> quad;
+  if (on_pixels) {
+    const auto half = floats(texels * 0.5);
+    quad = {.center = floats(Vec2{pen.x - shift, pen.y} + bitmap.corner + texels * 0.5),
+            .half_size = half,
+            .mapping = {half[0], half[1], 1, 1},
+            .color = coat.color};
+  } else {
+    // The clear texel around it holds its soft edge.
+    const double unit = coat.size / drawn;
+    const Vec2 padded = texels + Vec2{2, 2};
+    quad = placement.mapped(at + (bitmap.corner - Vec2{1, 1}) * unit, padded * unit, coat.color, {-1, -1},
+                            padded);
+    if (!quad) return;
   }
-  if (list.quads.size() >= max_quads) {
-    throw Error(fmt::format("`screen` shows more than {} shapes and letters; draw fewer", max_quads));
-  }
-
-  const Vec2 half{bitmap.size.width / 2.0, bitmap.size.height / 2.0};
-  const Vec2 center = pen + (bitmap.corner + half) * zoom;
-  const auto step = static_cast<float>(1 / zoom);
-  list.quads.push_back({.center = {static_cast<float>(center.x), static_cast<float>(center.y)},
-                        .half_size = {static_cast<float>(half.x * zoom), static_cast<float>(half.y * zoom)},
-                        .mapping = {static_cast<float>(half.x), static_cast<float>(half.y), step, step},
-                        .texels = {static_cast<std::uint32_t>(bitmap.size.width),
-                                   static_cast<std::uint32_t>(bitmap.size.height)},
-                        .first_word = glyph.first_word,
-                        .color = color,
-                        .fill = Quad::Fill::Glyph});
+  quad->texels = {static_cast<std::uint32_t>(bitmap.size.width),
+                  static_cast<std::uint32_t>(bitmap.size.height)};
+  quad->first_word = glyph.first_word;
+  quad->fill = Quad::Fill::Glyph;
+  easel.add(*quad);
 }
 
 }  // namespace toco

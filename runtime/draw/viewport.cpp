@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/draw/picture.h"
+
 namespace toco {
 namespace {
 
 double scale_to_fit(Vec2 canvas, PixelSize room) {
   return std::min(room.width / canvas.x, room.height / canvas.y);
 }
+
+double whole_if(bool wanted, double scale) { return wanted && scale > 1 ? std::floor(scale) : scale; }
 
 PixelSize rounded(Vec2 size) {
   return {std::max(1, static_cast<int>(std::lround(size.x))),
@@ -17,20 +21,14 @@ PixelSize rounded(Vec2 size) {
 
 }  // namespace
 
-Viewport::Viewport(Vec2 canvas, PixelSize target)
-    : scale(scale_to_fit(canvas, target)),
+Viewport::Viewport(Vec2 canvas, PixelSize target, bool whole)
+    : scale(whole_if(whole, scale_to_fit(canvas, target))),
       size(rounded(canvas * scale)),
       origin{std::floor((target.width - size.width) / 2.0), std::floor((target.height - size.height) / 2.0)} {
 }
 
-PixelRect whole_pixels(Vec2 at, Vec2 size) {
-  const auto snap = [](double edge) { return std::floor(std::clamp(edge, -0x1p28, 0x1p28) + 0.5); };
-  const auto span = [&](double from, double length) {
-    return static_cast<int>(std::abs(snap(from + length) - snap(from)));
-  };
-  return {{snap(std::min(at.x, at.x + size.x)), snap(std::min(at.y, at.y + size.y))},
-          {span(at.x, size.x), span(at.y, size.y)}};
-}
+Viewport::Viewport(const Picture& picture, PixelSize target)
+    : Viewport(picture.canvas, target, picture.scaling != Scaling::Fit) {}
 
 PixelSize natural_size(Vec2 canvas) {
   const double multiple = std::max(1.0, std::floor(scale_to_fit(canvas, {1280, 720})));

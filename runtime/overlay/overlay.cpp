@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/draw/lines.h"
+
 namespace toco {
 namespace {
 
@@ -40,7 +42,9 @@ void Overlay::text(std::string_view line, Vec2 at, Rgba color, double anchor) {
   picture_.texts.push_back({.content = std::string(line), .anchor = {anchor, 0.5}});
 }
 
-double Overlay::width_of(std::string_view line) const { return font_.shape(line).width * font_size; }
+double Overlay::width_of(std::string_view line) const {
+  return toco::width_of(line, assets::built_in_measures(false)) * font_size;
+}
 
 std::size_t Overlay::fitting_bytes(std::string_view line, double width) const {
   std::size_t bytes = std::min(line.size(), longest_line);

@@ -4,7 +4,6 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/draw/font.h"
 #include "runtime/draw/picture.h"
 
 namespace toco {
@@ -42,7 +41,6 @@ class Overlay {
  private:
   [[nodiscard]] std::size_t fitting_bytes(std::string_view line, double width) const;
 
-  Font font_{built_in_font(false)};
   Picture picture_;
   double scale_ = 1;
 };

@@ -119,13 +119,14 @@ Handle<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMem
   throw Error("the graphics device has no suitable kind of memory");
 }
 
-Handle<VkImageView> Device::view(VkImage image, VkFormat format, VkComponentMapping channels) const {
+Handle<VkImageView> Device::view(VkImage image, VkFormat format, VkComponentMapping channels,
+                                 std::uint32_t levels) const {
   const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = format,
                                    .components = channels,
-                                   .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+                                   .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1}};
   return make(get(), vkCreateImageView, vkDestroyImageView, info, "create an image view");
 }
 
@@ -153,12 +154,12 @@ Buffer::Buffer(const Device& device, VkDeviceSize size, VkBufferUsageFlags usage
 }
 
 Image::Image(const Device& device, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
-             VkComponentMapping channels) {
+             VkComponentMapping channels, std::uint32_t levels) {
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = format,
                                .extent = {size.width, size.height, 1},
-                               .mipLevels = 1,
+                               .mipLevels = levels,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
                                .usage = usage};
@@ -167,7 +168,7 @@ Image::Image(const Device& device, VkExtent2D size, VkFormat format, VkImageUsag
   vkGetImageMemoryRequirements(device.get(), get(), &needs);
   memory_ = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
   check(vkBindImageMemory(device.get(), get(), memory_.get(), 0), "give an image its memory");
-  view_ = device.view(get(), format, channels);
+  view_ = device.view(get(), format, channels, levels);
 }
 
 Commands::Commands(const Device& device) : device_(&device) {

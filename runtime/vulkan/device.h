@@ -38,8 +38,8 @@ class Device {
                                                 VkMemoryPropertyFlags required,
                                                 VkMemoryPropertyFlags preferred) const;
   /// A view of a whole two-dimensional colour image.
-  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format,
-                                         VkComponentMapping channels = {}) const;
+  [[nodiscard]] Handle<VkImageView> view(VkImage image, VkFormat format, VkComponentMapping channels = {},
+                                         std::uint32_t levels = 1) const;
   [[nodiscard]] Handle<VkSemaphore> semaphore() const;
 
  private:
@@ -82,7 +82,7 @@ class Image {
  public:
   Image() = default;
   Image(const Device& device, VkExtent2D size, VkFormat format, VkImageUsageFlags usage,
-        VkComponentMapping channels = {});
+        VkComponentMapping channels = {}, std::uint32_t levels = 1);
 
   [[nodiscard]] VkImage get() const { return image_.get(); }
   [[nodiscard]] VkImageView view() const { return view_.get(); }

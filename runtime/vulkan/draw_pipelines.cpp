@@ -5,7 +5,6 @@
 #include <array>
 #include <cstddef>
 
-#include "runtime/draw/draw_list.h"
 #include "vm/error.h"
 #include "vm/shader.h"
 
@@ -18,6 +17,12 @@ constexpr std::uint32_t quad_vertex[] = {
 constexpr std::uint32_t quad_fragment[] = {
 #include "quad.frag.inc"
 };
+constexpr std::uint32_t stamps_vertex[] = {
+#include "stamps.vert.inc"
+};
+constexpr std::uint32_t tiles_fragment[] = {
+#include "tiles.frag.inc"
+};
 constexpr std::uint32_t points_vertex[] = {
 #include "points.vert.inc"
 };
@@ -28,16 +33,16 @@ constexpr std::uint32_t cover_vertex[] = {
 #include "cover.vert.inc"
 };
 
-/// More shaders than this are kept only while each frame draws them.
-constexpr std::size_t kept_shadings = 32;
+/// With more pipelines than this, those of shaders are kept only while each frame draws them.
+constexpr std::size_t kept_pipelines = 64;
 
-/// Each of the first four covers several of `Quad`'s fields.
+/// Each covers several of `Quad`'s fields.
 constexpr std::array<VkVertexInputAttributeDescription, 5> attributes{{
     {0, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Quad, center)},
     {1, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Quad, axis)},
     {2, 0, VK_FORMAT_R32G32B32A32_SFLOAT, offsetof(Quad, mapping)},
     {3, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(Quad, texels)},
-    {4, 0, VK_FORMAT_R8_UINT, offsetof(Quad, fill)},
+    {4, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(Quad, radius)},
 }};
 
 void require_abilities(const Device& device, const Shader& shader) {
@@ -53,11 +58,34 @@ void require_abilities(const Device& device, const Shader& shader) {
     refuse(fmt::format("room for {} arrays", shader.signature().arrays));
 }
 
+Shaders shaders_for(const Draw& draw) {
+  const auto triangles = [](std::span<const std::uint32_t> vertex, std::span<const std::uint32_t> fragment) {
+    return Shaders{
+        .vertex_code = vertex, .fragment_code = fragment, .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+  };
+  Shaders quads{.vertex_code = quad_vertex,
+                .fragment_code = quad_fragment,
+                .binding = {0, sizeof(Quad), VK_VERTEX_INPUT_RATE_INSTANCE},
+                .attributes = attributes,
+                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
+  switch (draw.kind) {
+    case Draw::Kind::Quads:
+    case Draw::Kind::Textured: break;
+    case Draw::Kind::Tiles: quads.fragment_code = tiles_fragment; break;
+    case Draw::Kind::Stamps: return triangles(stamps_vertex, quad_fragment);
+    case Draw::Kind::Points: return triangles(points_vertex, points_fragment);
+    case Draw::Kind::Shader: return triangles(cover_vertex, draw.shader->code().spirv);
+  }
+  return quads;
+}
+
 }  // namespace
+
+DrawPipelines::DrawPipelines(const Device& device)
+    : device_(&device), texture_(device, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) {}
 
 const compute::Pipelines::Layout& DrawPipelines::layout(std::size_t buffers) {
   if (const auto found = layouts_.find(buffers); found != layouts_.end()) return found->second;
-  constexpr VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
   std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages}};
   for (std::uint32_t k = 1; k <= buffers; ++k)
     bindings.push_back({k, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages});
@@ -67,44 +95,39 @@ const compute::Pipelines::Layout& DrawPipelines::layout(std::size_t buffers) {
   compute::Pipelines::Layout made{
       buffers, vulkan::make(device_->get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
                             "create a descriptor set layout")};
-  made.pipeline = pipeline_layout(*device_, made.set);
+  const std::array sets{made.set.get(), texture_.layout().get()};
+  const VkPushConstantRange push{stages, 0, sizeof(Push)};
+  const VkPipelineLayoutCreateInfo whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = sets.size(),
+                                         .pSetLayouts = sets.data(),
+                                         .pushConstantRangeCount = 1,
+                                         .pPushConstantRanges = &push};
+  made.pipeline = vulkan::make(device_->get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, whole,
+                               "create a pipeline layout");
   return layouts_[buffers] = std::move(made);
 }
 
-DrawPipelines::Pipeline DrawPipelines::make(std::size_t buffers, const Shaders& shaders) {
-  const compute::Pipelines::Layout& shared = layout(buffers);
-  return {&shared, blended_pipeline(*device_, shared.pipeline.get(), pass_, shaders)};
-}
-
-const DrawPipelines::Pipeline& DrawPipelines::quads() {
-  if (quads_.layout != nullptr) return quads_;
-  return quads_ = make(1, {.vertex_code = quad_vertex,
-                           .fragment_code = quad_fragment,
-                           .binding = {0, sizeof(Quad), VK_VERTEX_INPUT_RATE_INSTANCE},
-                           .attributes = attributes,
-                           .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP});
-}
-
-const DrawPipelines::Pipeline& DrawPipelines::points() {
-  if (points_.layout != nullptr) return points_;
-  return points_ = make(1, {.vertex_code = points_vertex,
-                            .fragment_code = points_fragment,
-                            .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST});
-}
-
-const DrawPipelines::Pipeline& DrawPipelines::shading(const Shader& shader) {
-  Shading& known = shadings_[shader.signature().id];
+const DrawPipelines::Pipeline& DrawPipelines::find(const Draw& draw, VkRenderPass pass, bool opaque) {
+  const Shader* shader = draw.shader.get();
+  Known& known =
+      known_[{pass, draw.kind, draw.blend, draw.gradient, shader != nullptr ? shader->signature().id : 0}];
   known.last_frame = frame_;
   if (known.pipeline.layout != nullptr) return known.pipeline;
-  require_abilities(*device_, shader);
-  return known.pipeline = make(shader.signature().arrays, {.vertex_code = cover_vertex,
-                                                           .fragment_code = shader.code().spirv,
-                                                           .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST});
+  if (shader != nullptr) require_abilities(*device_, *shader);
+  Shaders shaders = shaders_for(draw);
+  shaders.constants = {draw.kind == Draw::Kind::Textured || draw.kind == Draw::Kind::Stamps, draw.gradient};
+  shaders.blend = draw.blend;
+  shaders.opaque = opaque;
+  const compute::Pipelines::Layout& shared = layout(shader != nullptr ? shader->signature().arrays : 2);
+  return known.pipeline = {&shared, blended_pipeline(*device_, shared.pipeline.get(), pass, shaders)};
 }
 
 void DrawPipelines::start_frame() {
-  if (shadings_.size() > kept_shadings)
-    std::erase_if(shadings_, [&](const auto& entry) { return entry.second.last_frame != frame_; });
+  if (known_.size() > kept_pipelines) {
+    std::erase_if(known_, [&](const auto& entry) {
+      return std::get<Draw::Kind>(entry.first) == Draw::Kind::Shader && entry.second.last_frame != frame_;
+    });
+  }
   ++frame_;
 }
 

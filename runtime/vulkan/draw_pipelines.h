@@ -1,49 +1,55 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "runtime/compute/pipelines.h"
-#include "runtime/draw/picture.h"
+#include "runtime/draw/draw_list.h"
 #include "runtime/vulkan/pipeline.h"
 
 namespace toco::vulkan {
 
-/// The pipelines that draw pictures in one kind of pass, each made on first use. Like kernels they have a
-/// uniform block and some storage buffers, and they get the target's size as the vertex shader's two push
-/// constants. They blend colours whose alpha is multiplied in. Their viewport and scissor are dynamic.
+/// The pipelines that draw pictures, each made on first use. They blend colours whose alpha is multiplied in,
+/// and their viewport and scissor are dynamic.
+///
+/// Set 0 has a uniform block and some storage buffers, as for a kernel: a shader's arrays, or else the list's
+/// words and then the draw's own array. Set 1 is a texture. Quads come as instances from vertex buffer 0.
 class DrawPipelines {
  public:
   using Pipeline = compute::Pipelines::Pipeline;
 
-  /// Both must outlive it.
-  DrawPipelines(const Device& device, VkRenderPass pass) : device_(&device), pass_(pass) {}
+  /// The push constants, and the stages that get them.
+  struct Push {
+    std::array<float, 2> target_size{};
+    std::array<float, 2> texture_size{};
+    float last_level = 0;
+  };
+  static constexpr VkShaderStageFlags stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
 
-  /// It takes `Quad`s as instances from vertex buffer 0, and their texels from its one buffer.
-  const Pipeline& quads();
-  /// It takes three vertices for each point.
-  const Pipeline& points();
-  /// It takes three vertices, which cover the target.
-  /// @throws Error if the device lacks what the shader needs.
-  const Pipeline& shading(const Shader& shader);
+  /// `device` must outlive it.
+  explicit DrawPipelines(const Device& device);
+
+  /// `opaque` is as in `Shaders`, and is always the same for one pass.
+  /// @throws Error if the device lacks what the draw's shader needs.
+  const Pipeline& find(const Draw& draw, VkRenderPass pass, bool opaque);
 
   /// Forgets shaders that have long gone unused. No commands may be using any pipeline.
   void start_frame();
 
  private:
-  struct Shading {
+  struct Known {
     Pipeline pipeline;
     std::uint64_t last_frame = 0;
   };
 
   const compute::Pipelines::Layout& layout(std::size_t buffers);
-  Pipeline make(std::size_t buffers, const Shaders& shaders);
 
   const Device* device_;
-  VkRenderPass pass_;
+  Descriptor texture_;  ///< For its layout.
   std::map<std::size_t, compute::Pipelines::Layout> layouts_;
-  Pipeline quads_;
-  Pipeline points_;
-  std::map<std::uint64_t, Shading> shadings_;  ///< By id.
+  /// By the draw's kind, blend mode, gradient and shader's id.
+  std::map<std::tuple<VkRenderPass, Draw::Kind, Blend, bool, std::uint64_t>, Known> known_;
   std::uint64_t frame_ = 0;
 };
 

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "runtime/draw/picture.h"
+
 namespace toco::vulkan {
 namespace {
 
@@ -12,11 +14,43 @@ Handle<VkShaderModule> shader(const Device& device, std::span<const std::uint32_
   return make(device.get(), vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
 }
 
-VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, VkShaderModule code) {
+VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, VkShaderModule code,
+                                      const VkSpecializationInfo& constants) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
           .stage = kind,
           .module = code,
-          .pName = "main"};
+          .pName = "main",
+          .pSpecializationInfo = &constants};
+}
+
+/// Light that is added, taken away or multiplied leaves the target's alpha alone.
+VkPipelineColorBlendAttachmentState blending(Blend blend, bool opaque) {
+  constexpr VkBlendFactor zero = VK_BLEND_FACTOR_ZERO;
+  constexpr VkBlendFactor one = VK_BLEND_FACTOR_ONE;
+  constexpr VkBlendFactor covered = VK_BLEND_FACTOR_SRC_ALPHA;
+  constexpr VkBlendFactor uncovered = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+  const auto state = [&](VkBlendFactor color, VkBlendFactor behind, VkBlendFactor alpha,
+                         VkBlendFactor alpha_behind) {
+    return VkPipelineColorBlendAttachmentState{
+        .blendEnable = VK_TRUE,
+        .srcColorBlendFactor = color,
+        .dstColorBlendFactor = behind,
+        .colorBlendOp = blend == Blend::Subtract ? VK_BLEND_OP_REVERSE_SUBTRACT : VK_BLEND_OP_ADD,
+        .srcAlphaBlendFactor = opaque ? zero : alpha,
+        .dstAlphaBlendFactor = opaque ? one : alpha_behind,
+        .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
+                          VK_COLOR_COMPONENT_A_BIT};
+  };
+  switch (blend) {
+    case Blend::Normal: break;
+    case Blend::Add:
+    case Blend::Subtract: return state(one, one, zero, one);
+    case Blend::Multiply: return state(VK_BLEND_FACTOR_DST_COLOR, uncovered, zero, one);
+    case Blend::Screen: return state(one, VK_BLEND_FACTOR_ONE_MINUS_SRC_COLOR, zero, one);
+    case Blend::Erase: return state(zero, uncovered, zero, uncovered);
+    case Blend::Mask: return state(zero, covered, zero, covered);
+  }
+  return state(one, uncovered, one, uncovered);
 }
 
 }  // namespace
@@ -93,12 +127,28 @@ Handle<VkRenderPass> clearing_pass(const Device& device, VkFormat format, VkImag
   return make(device.get(), vkCreateRenderPass, vkDestroyRenderPass, info, "create a render pass");
 }
 
+Handle<VkFramebuffer> make_framebuffer(const Device& device, VkRenderPass pass, VkImageView view,
+                                       PixelSize size) {
+  const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                     .renderPass = pass,
+                                     .attachmentCount = 1,
+                                     .pAttachments = &view,
+                                     .width = extent_of(size).width,
+                                     .height = extent_of(size).height,
+                                     .layers = 1};
+  return make(device.get(), vkCreateFramebuffer, vkDestroyFramebuffer, info, "create a framebuffer");
+}
+
 Handle<VkPipeline> blended_pipeline(const Device& device, VkPipelineLayout layout, VkRenderPass pass,
                                     const Shaders& shaders) {
   const auto vertex = shader(device, shaders.vertex_code);
   const auto fragment = shader(device, shaders.fragment_code);
-  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get()),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get())};
+  constexpr std::array<VkSpecializationMapEntry, 2> entries{
+      {{0, 0, sizeof(VkBool32)}, {1, sizeof(VkBool32), sizeof(VkBool32)}}};
+  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof shaders.constants,
+                                       shaders.constants.data()};
+  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get(), constants),
+                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get(), constants)};
 
   const VkPipelineVertexInputStateCreateInfo input{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -115,15 +165,7 @@ Handle<VkPipeline> blended_pipeline(const Device& device, VkPipelineLayout layou
   const VkPipelineMultisampleStateCreateInfo samples{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  // Alpha stays as it was cleared, so the picture is opaque to a compositor and in a PNG.
-  const VkPipelineColorBlendAttachmentState over{
-      .blendEnable = VK_TRUE,
-      .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-      .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
-      .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
-      .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-      .colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |
-                        VK_COLOR_COMPONENT_A_BIT};
+  const VkPipelineColorBlendAttachmentState over = blending(shaders.blend, shaders.opaque);
   const VkPipelineColorBlendStateCreateInfo blend{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = 1,

@@ -4,8 +4,8 @@
 
 layout(push_constant) uniform Target { vec2 target_size; };
 // `PointsHeader` of draw_list.h.
-layout(set = 0, binding = 0, std140) uniform Header { vec2 origin; float scale; uint tint; uint spacing; uint glow; };
-layout(set = 0, binding = 1, std430) readonly buffer Columns { uint words[]; };
+layout(set = 0, binding = 0, std140) uniform Header { vec4 steps; vec2 origin; uint tint; uint spacing; uint glow; };
+layout(set = 0, binding = 2, std430) readonly buffer Columns { uint words[]; };
 
 layout(location = 0) flat out vec3 disc;   // centre and radius, in pixels
 layout(location = 1) flat out vec4 color;  // alpha is multiplied in
@@ -17,7 +17,8 @@ const float LARGEST = 65536.0;
 void main() {
   uint i = uint(gl_VertexIndex) / 3u;
   uint corner = uint(gl_VertexIndex) - 3u * i;
-  vec2 centre = origin + uintBitsToFloat(uvec2(words[i], words[spacing + i])) * scale;
+  vec2 centre = origin + mat2(steps.xy, steps.zw) * uintBitsToFloat(uvec2(words[i], words[spacing + i]));
+  float scale = sqrt(length(steps.xy) * length(steps.zw));
   float radius = uintBitsToFloat(words[3u * spacing + i]) * scale;
   vec4 plain = unpackUnorm4x8(words[2u * spacing + i]).wzyx * unpackUnorm4x8(tint).wzyx;
 

@@ -7,31 +7,26 @@
 #include <span>
 
 #include "runtime/compute/vulkan_gpu.h"
+#include "runtime/scene/scene_renderer.h"
 
 namespace toco::vulkan {
 namespace {
 
 constexpr VkDeviceSize smallest_buffer = 1 << 16;
 
-VkExtent2D extent_of(PixelSize size) {
-  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
+VkRect2D area_of(const Box& pixels) {
+  return {{static_cast<int>(pixels.low.x), static_cast<int>(pixels.low.y)},
+          {static_cast<std::uint32_t>(pixels.size().x), static_cast<std::uint32_t>(pixels.size().y)}};
 }
 
-VkRect2D canvas_of(const DrawList& list) {
-  return {{static_cast<int>(list.clip_origin.x), static_cast<int>(list.clip_origin.y)},
-          extent_of(list.clip_size)};
-}
-
-VkRect2D area_of(const Quad& quad) {
-  return {
-      {static_cast<int>(quad.center[0] - quad.half_size[0]),
-       static_cast<int>(quad.center[1] - quad.half_size[1])},
-      {static_cast<std::uint32_t>(2 * quad.half_size[0]), static_cast<std::uint32_t>(2 * quad.half_size[1])}};
-}
-
-VkClearValue opaque(Rgba color) {
+VkClearValue premultiplied(Rgba color) {
   const auto channel = [&](unsigned shift) { return static_cast<float>(color >> shift & 0xffU) / 255; };
-  return {.color = {.float32 = {channel(24), channel(16), channel(8), 1}}};
+  const float alpha = channel(0);
+  return {.color = {.float32 = {channel(24) * alpha, channel(16) * alpha, channel(8) * alpha, alpha}}};
+}
+
+std::array<float, 2> floats_of(PixelSize size) {
+  return {static_cast<float>(size.width), static_cast<float>(size.height)};
 }
 
 }  // namespace
@@ -39,20 +34,17 @@ VkClearValue opaque(Rgba color) {
 Renderer::Renderer(const Device& device, VkFormat format, VkImageLayout final_layout)
     : device_(&device),
       pass_(clearing_pass(device, format, final_layout)),
-      pipelines_(device, pass_.get()),
-      descriptors_(device) {
+      pipelines_(device),
+      descriptors_(device),
+      textures_(device),
+      scenes_(std::make_unique<scene::SceneRenderer>(device)) {
   reserve(smallest_buffer, smallest_buffer);
 }
 
+Renderer::~Renderer() = default;
+
 Handle<VkFramebuffer> Renderer::framebuffer(VkImageView view, PixelSize size) const {
-  const VkFramebufferCreateInfo info{.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                     .renderPass = pass_.get(),
-                                     .attachmentCount = 1,
-                                     .pAttachments = &view,
-                                     .width = extent_of(size).width,
-                                     .height = extent_of(size).height,
-                                     .layers = 1};
-  return make(device_->get(), vkCreateFramebuffer, vkDestroyFramebuffer, info, "create a framebuffer");
+  return make_framebuffer(*device_, pass_.get(), view, size);
 }
 
 void Renderer::reserve(VkDeviceSize quad_bytes, VkDeviceSize word_bytes) {
@@ -87,11 +79,6 @@ void Renderer::upload(VkCommandBuffer commands, const DrawList& list) {
                        &copied, 0, nullptr, 0, nullptr);
 }
 
-const DrawPipelines::Pipeline& Renderer::pipeline_for(const OwnDraw& draw) {
-  if (draw.kind == OwnDraw::Kind::Shader) return pipelines_.shading(*draw.shader);
-  return draw.kind == OwnDraw::Kind::Points ? pipelines_.points() : pipelines_.quads();
-}
-
 /// An empty block gets a few words that mean nothing.
 compute::Range Renderer::range_of(const Block& block) const {
   if (block.lease == nullptr)
@@ -102,76 +89,85 @@ compute::Range Renderer::range_of(const Block& block) const {
   return range;
 }
 
-void Renderer::bind(VkCommandBuffer commands, const DrawPipelines::Pipeline& pipeline, PixelSize size,
-                    std::span<const compute::Range> ranges) {
-  const std::array floats{static_cast<float>(size.width), static_cast<float>(size.height)};
-  VkPipelineLayout layout = pipeline.layout->pipeline.get();
-  VkDescriptorSet set = descriptors_.take(*pipeline.layout, ranges);
-  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle.get());
-  vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof floats, floats.data());
-  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, &set, 0, nullptr);
-}
-
-void Renderer::draw_own(VkCommandBuffer commands, const DrawList& list, const OwnDraw& draw) {
+/// False if it cannot be drawn.
+bool Renderer::bind(VkCommandBuffer commands, const DrawList& list, const Pass& pass, const Draw& draw) {
+  const compute::Range all_words{words_.get(), 0, VK_WHOLE_SIZE};
   std::vector ranges{range_of(draw.uniforms)};
+  if (draw.shader == nullptr) ranges.resize(draw.arrays.empty() ? 3 : 2, all_words);
   for (const Block& block : draw.arrays) {
     // What was on a device that has failed is missing until the next tick.
-    if (block.lease != nullptr && block.lease->gpu == nullptr) return;
+    if (block.lease != nullptr && block.lease->gpu == nullptr) return false;
     ranges.push_back(range_of(block));
   }
-  bind(commands, pipeline_for(draw), list.size, ranges);
-  const VkRect2D area = draw.kind == OwnDraw::Kind::Shader ? area_of(list.quads[draw.quad]) : canvas_of(list);
-  vkCmdSetScissor(commands, 0, 1, &area);
-  switch (draw.kind) {
-    case OwnDraw::Kind::Image: return vkCmdDraw(commands, 4, 1, 0, static_cast<std::uint32_t>(draw.quad));
-    case OwnDraw::Kind::Points:
-      return vkCmdDraw(commands, static_cast<std::uint32_t>(3 * draw.arrays[0].length), 1, 0, 0);
-    case OwnDraw::Kind::Shader: return vkCmdDraw(commands, 3, 1, 0, 0);
-  }
+  const bool last = &pass == &list.passes.back();
+  const DrawPipelines::Pipeline& pipeline =
+      pipelines_.find(draw, last ? pass_.get() : textures_.pass(), last);
+  const TextureSource& source = list.textures[draw.texture];
+  const TextureStore::Texture& texture = textures_.find(commands, source);
+  const DrawPipelines::Push push{floats_of(pass.size), floats_of(source.size),
+                                 static_cast<float>(texture.levels - 1)};
+  const std::array sets{descriptors_.take(*pipeline.layout, ranges), texture.descriptor.get()};
+  VkPipelineLayout layout = pipeline.layout->pipeline.get();
+  vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline.handle.get());
+  vkCmdPushConstants(commands, layout, DrawPipelines::stages, 0, sizeof push, &push);
+  vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, sets.size(), sets.data(), 0,
+                          nullptr);
+  return true;
 }
 
-void Renderer::draw_all(VkCommandBuffer commands, const DrawList& list) {
-  const VkViewport viewport{0, 0, static_cast<float>(list.size.width), static_cast<float>(list.size.height),
-                            0, 1};
+void Renderer::draw_all(VkCommandBuffer commands, const DrawList& list, const Pass& pass) {
+  const auto [width, height] = floats_of(pass.size);
+  const VkViewport viewport{0, 0, width, height, 0, 1};
   VkBuffer quads = quads_.get();
   const VkDeviceSize start = 0;
   vkCmdSetViewport(commands, 0, 1, &viewport);
   vkCmdBindVertexBuffers(commands, 0, 1, &quads, &start);
-
-  std::size_t next = 0;
-  const auto draw_quads_until = [&](std::size_t end, const VkRect2D& area) {
-    if (end == next) return;
-    bind(commands, pipelines_.quads(), list.size,
-         std::array{range_of({}), compute::Range{words_.get(), 0, VK_WHOLE_SIZE}});
+  for (const Draw& draw : pass.draws) {
+    if (!bind(commands, list, pass, draw)) continue;
+    const VkRect2D area = area_of(draw.clip);
     vkCmdSetScissor(commands, 0, 1, &area);
-    vkCmdDraw(commands, 4, static_cast<std::uint32_t>(end - next), 0, static_cast<std::uint32_t>(next));
-    next = end;
-  };
-  for (const OwnDraw& draw : list.own_draws) {
-    draw_quads_until(draw.quad, canvas_of(list));
-    draw_own(commands, list, draw);
-    ++next;
+    const auto count = static_cast<std::uint32_t>(draw.count);
+    switch (draw.kind) {
+      case Draw::Kind::Quads:
+      case Draw::Kind::Textured:
+      case Draw::Kind::Tiles: vkCmdDraw(commands, 4, count, 0, static_cast<std::uint32_t>(draw.first)); break;
+      case Draw::Kind::Stamps: vkCmdDraw(commands, 6 * count, 1, 0, 0); break;
+      case Draw::Kind::Points: vkCmdDraw(commands, 3 * count, 1, 0, 0); break;
+      case Draw::Kind::Shader: vkCmdDraw(commands, 3, 1, 0, 0); break;
+    }
   }
-  draw_quads_until(list.quads.size() - list.overlay_quads, canvas_of(list));
-  draw_quads_until(list.quads.size(), {{0, 0}, extent_of(list.size)});
 }
 
 void Renderer::record(VkCommandBuffer commands, VkFramebuffer target, const DrawList& list) {
   descriptors_.start_over();
   descriptors_.forget_contents();
   pipelines_.start_frame();
+  textures_.start_frame(list.passes.size() - 1);
+  scenes_->start_frame();
   upload(commands, list);
+  for (const TextureSource& source : list.textures) {
+    if (source.kind != TextureSource::Kind::Pass) textures_.find(commands, source);
+  }
 
-  const VkClearValue background = opaque(list.background);
-  const VkRenderPassBeginInfo pass{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                   .renderPass = pass_.get(),
-                                   .framebuffer = target,
-                                   .renderArea = {{0, 0}, extent_of(list.size)},
-                                   .clearValueCount = 1,
-                                   .pClearValues = &background};
-  vkCmdBeginRenderPass(commands, &pass, VK_SUBPASS_CONTENTS_INLINE);
-  draw_all(commands, list);
-  vkCmdEndRenderPass(commands);
+  for (std::size_t k = 0; k < list.passes.size(); ++k) {
+    const Pass& pass = list.passes[k];
+    if (pass.scene != nullptr) {
+      textures_.show(k, scenes_->record(commands, *pass.scene, pass.size, list.patience).view);
+      continue;
+    }
+    const bool last = k + 1 == list.passes.size();
+    const VkClearValue background = premultiplied(pass.background);
+    const VkRenderPassBeginInfo begin{
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = last ? pass_.get() : textures_.pass(),
+        .framebuffer = last ? target : textures_.target(k, pass.size).framebuffer.get(),
+        .renderArea = {{0, 0}, extent_of(pass.size)},
+        .clearValueCount = 1,
+        .pClearValues = &background};
+    vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+    draw_all(commands, list, pass);
+    vkCmdEndRenderPass(commands);
+  }
 }
 
 }  // namespace toco::vulkan

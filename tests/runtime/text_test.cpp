@@ -83,10 +83,9 @@ TEST_F(Text, AbsurdSizesAndLengthsAreHarmless) {
   EXPECT_EQ(ink(render(text_picture({"H", {1e38, 1e38}}, {1e38, -1e38}, 20))), 0);
   // The middle of the I fills the target.
   EXPECT_NEAR(ink(render(text_picture({"I", {0.5, 0.5}}, {50, 50}, 50000))), 10000, 0.01);
-  EXPECT_LT(
-      painter.paint(text_picture({std::string(2 * Typesetter::max_text_bytes, 'x')}, {0, 0}, 20), {100, 100})
-          .quads.size(),
-      20U);
+  EXPECT_LT(painter.paint(text_picture({std::string(2 * max_text_bytes, 'x')}, {0, 0}, 20), {100, 100})
+                .quads.size(),
+            20U);
 }
 
 TEST_F(Text, SurvivesItsCacheBeingEmptied) {
@@ -98,9 +97,9 @@ TEST_F(Text, SurvivesItsCacheBeingEmptied) {
 }
 
 TEST(Font, KernsPairs) {
-  const Font font(built_in_font(false));
-  EXPECT_LT(font.shape("AV").width, font.shape("A").width + font.shape("V").width - 0.03);
-  EXPECT_EQ(font.shape("->").glyphs.size(), 2U);
+  const assets::Measures measures = assets::built_in_measures(false);
+  EXPECT_LT(width_of("AV", measures), width_of("A", measures) + width_of("V", measures) - 0.03);
+  EXPECT_EQ(Typeface(built_in_font(false), measures).place("->", 0).size(), 2U);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 
+#include "vm/assets/font.h"
 #include "vm/assets/image.h"
 #include "vm/assets/model.h"
 #include "vm/assets/sound.h"
@@ -87,7 +88,7 @@ Kind check_form(std::string_view bytes) {
   const Kind kind = kind_of(bytes);
   switch (kind) {
     case Kind::Image: ImageForm(bytes).check(); break;
-    case Kind::Font: throw Error("it is a font, which this Toco cannot read");
+    case Kind::Font: FontForm(bytes).check(); break;
     case Kind::Sound: SoundForm(bytes).check(); break;
     case Kind::Model: ModelForm(bytes).check(); break;
   }
