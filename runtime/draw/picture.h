@@ -52,9 +52,6 @@ enum class Scaling : std::uint8_t { Fit, Whole, Pixels };
 /// One tick's `screen`, in canvas units. It refers to nothing in the machine, so it can be drawn again at any
 /// size, and it does not stop the program from updating its arrays in place. The numbers of its commands and
 /// groups are finite.
-///
-/// To show a moment between two ticks, mix `at`, `size` and `angle` of like commands, the `transform` and
-/// `clip` of like groups, and the first two columns of like blocks of points and stamps.
 struct Picture {
   // clang-format off
   enum class Shape : std::uint8_t {
