@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "vm/assets/font.h"
 #include "vm/assets/form.h"
 #include "vm/assets/image.h"
 #include "vm/assets/model.h"
@@ -28,6 +29,11 @@ void describe(const ImageForm& image, Facts& facts) {
   facts["height"] = image.height();
   facts["crc32"] = fmt::format("{:08x}", crc32_z(0, pixels.data(), pixels.size()));
   facts["levels"] = image.level_count();
+}
+
+void describe(const FontForm& font, Facts& facts) {
+  facts["units"] = font.measures().units();
+  facts["cap_height"] = font.measures().cap_height();
 }
 
 void describe(const SoundForm& sound, Facts& facts) {
@@ -75,7 +81,7 @@ std::string describe_form(std::string_view form) {
   facts["kind"] = kind_name(kind);
   switch (kind) {
     case Kind::Image: describe(ImageForm(form), facts); break;
-    case Kind::Font: break;
+    case Kind::Font: describe(FontForm(form), facts); break;
     case Kind::Sound: describe(SoundForm(form), facts); break;
     case Kind::Model: describe(ModelForm(form), facts); break;
   }

@@ -22,6 +22,13 @@ std::string_view after_tag(std::string_view bytes) {
   return bytes.substr(std::min(header + size, bytes.size()));
 }
 
+// A text may start with one of these words, but then has no zero for the top of a count.
+bool is_font(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  const std::string_view start = bytes.substr(0, 5);
+  return start == "\0\1\0\0\0"sv || start == "OTTO\0"sv || start == "true\0"sv || start == "ttcf\0"sv;
+}
+
 std::optional<Format> binary_format(std::string_view bytes) {
   if (bytes.starts_with("\x89PNG")) return Format::Png;
   if (bytes.starts_with("\xff\xd8\xff")) return Format::Jpeg;
@@ -31,6 +38,7 @@ std::optional<Format> binary_format(std::string_view bytes) {
   if (bytes.starts_with("glTF")) return Format::Glb;
   if (bytes.starts_with("Kaydara FBX Binary")) return Format::Fbx;
   if (bytes.starts_with("INTERQUAKEMODEL")) return Format::Iqm;
+  if (is_font(bytes)) return Format::Font;
   return std::nullopt;
 }
 

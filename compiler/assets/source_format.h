@@ -9,11 +9,11 @@
 namespace toco::assets {
 
 /// The formats that the importer reads.
-enum class Format : std::uint8_t { Png, Jpeg, Wav, Ogg, Flac, Obj, Gltf, Glb, Fbx, Iqm, Iqe };
+enum class Format : std::uint8_t { Png, Jpeg, Wav, Ogg, Flac, Obj, Gltf, Glb, Fbx, Iqm, Iqe, Font };
 
 /// The usual extension of each `Format`, which is also its name on the importer's command line.
-inline constexpr std::array<std::string_view, 11> format_extensions = {
-    ".png", ".jpg", ".wav", ".ogg", ".flac", ".obj", ".gltf", ".glb", ".fbx", ".iqm", ".iqe"};
+inline constexpr std::array<std::string_view, 12> format_extensions = {
+    ".png", ".jpg", ".wav", ".ogg", ".flac", ".obj", ".gltf", ".glb", ".fbx", ".iqm", ".iqe", ".ttf"};
 
 inline std::string_view extension_of(Format format) {
   return format_extensions.at(static_cast<std::size_t>(format));

@@ -13,6 +13,11 @@ target_link_libraries(toco_import PRIVATE toco_vm meshoptimizer::meshoptimizer P
 set_target_properties(toco_import PROPERTIES OUTPUT_NAME toco-import RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS toco_import DESTINATION libexec/toco)
 
+# Only one file needs the headers of the font libraries.
+pkg_check_modules(fonts REQUIRED freetype2 harfbuzz>=4.0)
+set_source_files_properties(import_font.cpp PROPERTIES INCLUDE_DIRECTORIES "${fonts_INCLUDE_DIRS}")
+target_link_libraries(toco_import PRIVATE ${fonts_LINK_LIBRARIES})
+
 # The compiler's side.
 add_dependencies(toco_compiler toco_import)
 target_link_libraries(toco_compiler PRIVATE ZLIB::ZLIB)

@@ -5,6 +5,7 @@
 
 #include "compiler/assets/importer/decode_image.h"
 #include "compiler/assets/importer/finish_model.h"
+#include "compiler/assets/importer/import_font.h"
 #include "compiler/assets/importer/import_sound.h"
 #include "compiler/assets/importer/job.h"
 #include "compiler/assets/importer/read_assimp.h"
@@ -26,6 +27,7 @@ std::string import_file(Job& job, Format format) {
       const Pixels pixels = upright(decode_image(bytes));
       return write_image(pixels.width, pixels.height, pixels.rgba);
     }
+    case Format::Font: return import_font(bytes);
     case Format::Wav:
     case Format::Ogg:
     case Format::Flac: return import_sound(job, bytes, format);

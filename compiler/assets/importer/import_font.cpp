@@ -1,7 +1,9 @@
-#include "compiler/assets/font.h"
+#include "compiler/assets/importer/import_font.h"
 
-#include <harfbuzz/hb-ot.h>
-#include <harfbuzz/hb.h>
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include <hb-ot.h>
+#include <hb.h>
 
 #include <algorithm>
 #include <array>
@@ -61,12 +63,6 @@ class Source {
               hb_blob_destroy),
         face_(hb_face_create(blob_.get(), 0), hb_face_destroy),
         font_(hb_font_create(face_.get()), hb_font_destroy) {}
-
-  [[nodiscard]] bool has_table(const char* name) const {
-    const Owner<hb_blob_t> table(hb_face_reference_table(face_.get(), hb_tag_from_string(name, -1)),
-                                 hb_blob_destroy);
-    return hb_blob_get_length(table.get()) > 0;
-  }
 
   [[nodiscard]] std::uint32_t units() const { return hb_face_get_upem(face_.get()); }
 
@@ -130,6 +126,19 @@ class Source {
   Owner<hb_face_t> face_;
   Owner<hb_font_t> font_;
 };
+
+/// FreeType is what will draw it.
+void check_outlines(std::string_view file) {
+  FT_Library library = nullptr;
+  if (FT_Init_FreeType(&library) != 0) throw Error("FreeType could not start");
+  FT_Face face = nullptr;
+  const bool opens = FT_New_Memory_Face(library, reinterpret_cast<const FT_Byte*>(file.data()),
+                                        static_cast<FT_Long>(file.size()), 0, &face) == 0;
+  const bool scalable = opens && FT_IS_SCALABLE(face);
+  FT_Done_FreeType(library);
+  if (!opens) throw Error("the font is damaged or cut short");
+  if (!scalable) throw Error("the font has no outlines: it is cut short, or has only bitmaps");
+}
 
 bool within(std::span<const Range> ranges, char32_t character) {
   return std::ranges::any_of(
@@ -211,22 +220,12 @@ void add_kerning(Pairs& pairs, const Classes& rows, const Classes& columns, Word
 
 }  // namespace
 
-bool is_font(std::string_view file) {
-  using namespace std::string_view_literals;
-  // A text may start with one of these words, but then has no zero for the top of a count.
-  return file.size() > 4 && file[4] == 0 &&
-         std::ranges::any_of(std::array{"\0\1\0\0"sv, "OTTO"sv, "true"sv, "ttcf"sv},
-                             [&](std::string_view start) { return file.starts_with(start); });
-}
-
 std::string import_font(std::string_view file) {
   if (file.size() > most_bytes) throw Error("the font has over 64 MiB; keep only the letters that you need");
+  check_outlines(file);
   const Source source(file);
   const Characters characters = source.characters();
-  if (characters.empty() || !source.has_table("head") || !source.has_table("hmtx"))
-    throw Error("the font is damaged, or has no Unicode characters");
-  if (!source.has_table("glyf") && !source.has_table("CFF ") && !source.has_table("CFF2"))
-    throw Error("the font has no outlines: it is damaged, or has only bitmaps");
+  if (characters.empty()) throw Error("the font is damaged, or has no Unicode characters");
 
   std::map<char32_t, std::uint32_t> letters = advances_of(source, characters);
   Pairs pairs;
