@@ -37,7 +37,7 @@ std::vector<Span> break_lines(std::string_view text, const Measures& measures, s
   std::vector<Span> lines;
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t at = text.size() - rest.size();
-    const char32_t character = take_character(rest);
+    const char32_t character = next_character(rest);
     if (character == '\n') {
       lines.push_back({pen.start, at, pen.x});
       pen = {at + 1};
@@ -65,7 +65,7 @@ std::vector<Span> break_lines(std::string_view text, const Measures& measures, s
 
 }  // namespace
 
-char32_t take_character(std::string_view& text) {
+char32_t next_character(std::string_view& text) {
   const auto lead = static_cast<unsigned char>(text[0]);
   const auto size = static_cast<std::size_t>(std::countl_one(lead));
   char32_t character = lead & 0x7fU >> size;

@@ -14,7 +14,7 @@ namespace toco {
 constexpr std::size_t max_text_bytes = std::size_t{1} << 20;
 
 /// Removes the first character from a text that has one. A byte that starts none gives U+FFFD.
-char32_t take_character(std::string_view& text);
+char32_t next_character(std::string_view& text);
 
 /// The width of a text with no line breaks, at a font size of 1.
 double width_of(std::string_view line, const assets::Measures& measures);

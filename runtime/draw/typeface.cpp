@@ -53,7 +53,7 @@ const std::vector<PlacedGlyph>& Typeface::place(std::string_view line, double an
   assets::Measures::Letter last;
   char32_t bare = 0;  // The last glyph's character, while an accent may still join it.
   for (std::string_view rest = line; !rest.empty();) {
-    const char32_t character = take_character(rest);
+    const char32_t character = next_character(rest);
     const std::uint32_t id = font_.glyph_of(character);
     if (id != 0 && needs_shaping(character) && shape(line, anchor)) break;
     if (const assets::Measures::Letter letter = measures_.letter(character); letter.advance() != 0) {
