@@ -35,13 +35,25 @@ void attach_controls(const RunOptions& options, Session& session) {
   session.attach(controls_device(options.controls.value_or(usual), print_warning));
 }
 
-void run_without_window(const RunOptions& options, Session& session, InputScript& script) {
+DeviceOptions devices_with_files(const RunOptions& options) {
+  if (std::error_code ignored;
+      options.project_folder && !std::filesystem::is_directory(*options.project_folder, ignored))
+    throw Error(
+        fmt::format("--project-folder names '{}', which is no folder", options.project_folder->string()));
+  DeviceOptions devices = device_options(options);
+  devices.files = {.project = options.project_folder.value_or(default_access(options.file).project),
+                   .saves = options.save_folder.value_or(default_save_folder(options.name())),
+                   .allowed = options.allowed};
+  return devices;
+}
+
+void run_without_window(const RunOptions& options, Session& session, InputScript& script, bool has_devices) {
   Machine& machine = session.machine();
   const std::int32_t scripted = std::max(script.last_tick().value_or(0) - machine.tick(), 0) + 1;
   const std::int32_t ticks = std::min(options.ticks.value_or(scripted), max_ticks - machine.tick());
   choose_gpu(session, gpu_wish(options));
-  if (has_input_ports(options, machine.info()) || options.record || session.history() != nullptr ||
-      machine.gpu() != nullptr) {
+  if (has_devices || has_input_ports(options, machine.info()) || options.record ||
+      session.history() != nullptr || machine.gpu() != nullptr) {
     const Session::Feed feed = [&](bool /*jumped*/) { script.feed(machine); };
     play_headless(options, session, ticks, [&] { session.step(feed); }, true);
     return;
@@ -84,9 +96,11 @@ int run_live(const RunOptions& options, const Build& build, const LiveHooks& hoo
   Session session(machine, build.source, options.load.has_value(),
                   {.history = options.history.value_or(!options.headless), .record = options.record});
   attach_controls(options, session);
+  const DeviceOptions devices = devices_with_files(options);
+  attach_devices(session, devices);
   return play_and_finish(options, session, [&] {
     if (options.headless) {
-      run_without_window(options, session, script);
+      run_without_window(options, session, script, needs_devices(machine.info(), devices));
     } else {
       run_in_window(options, session, script, hooks);
     }

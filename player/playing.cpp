@@ -49,10 +49,11 @@ void want_outputs(Machine& machine, bool printed, bool screen) {
 }  // namespace
 
 void check_outputs(const RunOptions& options) {
-  constexpr std::size_t written = 4;
-  const std::array<NamedFile, 8> files{{{"--save", options.save},
+  constexpr std::size_t written = 5;
+  const std::array<NamedFile, 9> files{{{"--save", options.save},
                                         {"--record", options.record},
                                         {"--screenshot", options.screenshot},
+                                        {"--wav", options.wav},
                                         {"--profile", options.profile},
                                         {"the command", options.file},
                                         {"--program", options.program},
@@ -72,6 +73,13 @@ void check_outputs(const RunOptions& options) {
 }
 
 GpuWish gpu_wish(const RunOptions& options) { return {options.gpu_forced, print_warning}; }
+
+DeviceOptions device_options(const RunOptions& options) {
+  return {.live = !options.headless,
+          .wav = options.wav,
+          .log = [](const LogEntry& entry) { print_note(to_string(entry)); },
+          .warn = print_warning};
+}
 
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
                    const std::function<void()>& step, bool ends_at_quit) {
@@ -128,18 +136,21 @@ int play_and_finish(const RunOptions& options, Session& session, const std::func
     print_note(fmt::format("Stopped on tick {}{}", session.machine().tick(),
                            options.save ? ", so no snapshot was saved" : ""));
     session.finish_recording();
+    session.finish_devices();
     return 1;
   } catch (const OutputClosed&) {
     session.finish_recording();
-    if (!options.screenshot && !options.profile && !options.save && !options.record) throw;
+    if (!options.screenshot && !options.wav && !options.profile && !options.save && !options.record) throw;
     throw Error(fmt::format("standard output was closed before the {} was taken; add --print none",
                             options.screenshot ? "screenshot"
                             : options.profile  ? "profile"
                             : options.save     ? "snapshot"
+                            : options.wav      ? "whole sound"
                                                : "whole recording"));
   }
   if (options.save) store::save_snapshot(session.machine(), *options.save);
   session.finish_recording();
+  session.finish_devices();
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "player/run_options.h"
+#include "runtime/devices.h"
 #include "runtime/player.h"
 
 namespace toco::player {
@@ -16,6 +17,9 @@ void check_outputs(const RunOptions& options);
 /// What the options ask of the GPU.
 GpuWish gpu_wish(const RunOptions& options);
 
+/// What the options ask of sound and the log. It has no files, which only a live run may use.
+DeviceOptions device_options(const RunOptions& options);
+
 /// Calls `step` for each of the ticks, prints their lines, and takes the screenshot. With
 /// `ends_at_quit` it stops after a tick that quits, and `step` must not change the program.
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,
@@ -24,8 +28,8 @@ void play_headless(const RunOptions& options, Session& session, std::int64_t tic
 /// Plays in a window, and prints the lines of new ticks.
 void play_in_window(const RunOptions& options, Session& session, PlayOptions play_options);
 
-/// Calls `play`, which Ctrl+C may stop, and then saves the snapshot and finishes the recording. Gives the
-/// exit status.
+/// Calls `play`, which Ctrl+C may stop, and then saves the snapshot and finishes the recording and the
+/// devices. Gives the exit status.
 int play_and_finish(const RunOptions& options, Session& session, const std::function<void()>& play);
 
 }  // namespace toco::player

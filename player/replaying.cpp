@@ -57,12 +57,15 @@ int replay(const RunOptions& options, Recording recording, const Replay::Program
     // A window brings its own device, but the ticks before `--at` run before there is one.
     if (options.headless || through > 1) choose_gpu(session, gpu_wish(options));
     if (options.headless) {
+      attach_devices(session, device_options(options));
       play_headless(options, session, options.at ? through : replay.ticks_left(),
                     [&] { replay.step(session); });
       return;
     }
     for (const OutputSlot& output : machine.info().outputs) machine.want(output, false);
     for (std::int64_t left = through; left > 1; --left) replay.step(session);
+    // The ticks before `--at` are not heard.
+    attach_devices(session, device_options(options));
     play_in_window(options, session, {.paused = options.at.has_value(), .transport = {.replay = &replay}});
   });
 }

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "player/options.h"
 #include "runtime/assets/streamer.h"
@@ -31,6 +32,10 @@ struct RunOptions {
   std::optional<std::int32_t> tick_rate;
   std::optional<std::int32_t> frame_rate;
   std::optional<std::filesystem::path> controls;
+  std::optional<std::filesystem::path> wav;
+  std::optional<std::filesystem::path> project_folder;
+  std::optional<std::filesystem::path> save_folder;
+  std::vector<std::filesystem::path> allowed;
   std::optional<std::int32_t> at;
   std::optional<std::filesystem::path> program;
   std::size_t asset_budget = Streamer::default_budget;

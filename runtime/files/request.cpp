@@ -86,9 +86,9 @@ void Results::add(const Request& request, Status status, std::string_view cause,
   const std::string message = status != Status::Ok ? failure_message(verb, request.path, cause) : "";
   const bool first_run =
       status == Status::Missing && (request.action == Action::Load || request.action == Action::Keep);
-  if (status == Status::Ok || first_run) {
+  if (status == Status::Ok) {
     warned_.erase(request.path);
-  } else {
+  } else if (!first_run) {
     warn(request.path, message);
   }
   json_ += fmt::format(R"({}{{"action": "{}", "status": "{}", "path": )", json_.empty() ? '[' : ',',

@@ -1,0 +1,8 @@
+toco_tests(device_tests runtime toco_runtime toco_compiler)
+target_sources(device_tests PRIVATE ../runtime/process.cpp)
+add_dependencies(device_tests toco)
+
+# mixer_test.cpp counts the calls of these.
+foreach(function malloc calloc realloc free pthread_mutex_lock)
+  target_link_options(device_tests PRIVATE LINKER:--wrap=${function})
+endforeach()

@@ -1,0 +1,79 @@
+#include <gmock/gmock.h>
+
+#include "runtime/files/formats.h"
+#include "vm/error.h"
+#include "vm/format.h"
+
+namespace toco::files {
+namespace {
+
+using testing::HasSubstr;
+
+class Csv : public testing::Test {
+ protected:
+  /// The value as it prints, or the error.
+  std::string read(std::string_view bytes, const Type* type) {
+    std::string text;
+    try {
+      const std::vector<Word> leaves = decode(bytes, {.path = "A.CSV", .type = type, .name = "rows"}, heap);
+      append_text(text, *type, leaves.data());
+      release(type->leaves, leaves.data());
+    } catch (const Error& error) {
+      text = error.what();
+    }
+    EXPECT_EQ(heap.live_bytes(), 0);
+    return text;
+  }
+
+  Heap heap;
+  TypeTable types;
+  const Type* whole = types.scalar(Scalar::I32);
+  const Type* table = types.array(
+      types.record({{"name", types.text()}, {"max_hp", whole}, {"speed", types.scalar(Scalar::F32)}}));
+};
+
+TEST_F(Csv, ReadsATableHoweverItWasSaved) {
+  const std::string expected = R"([{"max_hp": 1200, "name": "Rat, é", "speed": -1.5}, )"
+                               R"({"max_hp": 0, "name": "a \"b\"", "speed": 2.125}])";
+  for (const char* file : {
+           "name,max_hp,speed\n\"Rat, é\",1200,-1.5\n\"a \"\"b\"\"\",0,2.125",
+           "\xef\xbb\xbfName;Max HP;Speed\r\nRat, é;1200;-1,5\r\n\"a \"\"b\"\"\";;2,125\r\n",
+           "name;max_hp;speed\nRat, \xe9;1.200;-1,50\na \"b\";0;2,125\n",
+           "speed\tnotes\tname\tmaxHp\r\u22121.5\t\"two\rlines\"\tRat, é\t1,200\r2.125\t\ta \"b\"\r",
+           "sep=|\nname|max_hp|speed\nRat, é|1\u00a0200|-15e-1\na \"b\"|0|+2.125\n",
+           "Enemies, by name,,\n\nname , max_hp , speed,\n \"Rat, é\" , 1200.0 , -1.5,\n,,,\na "
+           "\"b\",0,2.125,\n\n",
+       }) {
+    EXPECT_EQ(read(file, table), expected) << file;
+  }
+  EXPECT_EQ(read("", table) + read("name,max_hp,speed\n", table), "[][]");
+}
+
+TEST_F(Csv, NamesWhatIsWrongAndWhere) {
+  for (const auto& [file, message] : std::vector<std::pair<std::string, std::string>>{
+           {"name,max_hp,sped\na,1,2", R"(on line 1, has no column `speed`; did you mean "sped"?)"},
+           {"name,max_hp,speed,Name,NAME\n\"a\nb\",1,2\nc,1.5,2", "line 4: `max_hp` needs a whole number"},
+           {"Name,max_hp,speed,NAME\na,1,2,b", "names the column `name` twice"},
+           {"name,max_hp,speed\nRat, big,1,2", "line 2 has 4 cells, and the header 3"},
+           {"name,max_hp,speed\na,1,2\n\"b,1,2\n", "line 3: a quote is opened"},
+           {"name,max_hp,speed\na,1,fast", R"(line 2: `speed` needs a number)"},
+           {"name;max_hp;speed\na;1.000;2", R"(line 2: "1.000" could be 1.000 or 1000)"},
+           {"name,max_hp,speed\na,1,\"1,234\"", R"("1,234" could be 1234 or 1.234)"}}) {
+    EXPECT_THAT(read(file, table), HasSubstr(message));
+  }
+  EXPECT_THAT(read("1", types.record({{"n", whole}})), HasSubstr("needs an input that is an array"));
+}
+
+TEST_F(Csv, ReadsCellsWithNoHeader) {
+  EXPECT_EQ(read("1;2;3\n;;\n4\n", types.array(whole, 2)), "[[1, 2, 3], [0, 0, 0], [4, 0, 0]]");
+  EXPECT_EQ(read("1,2\n3\n", types.array(types.array(whole))), "[[1, 2], [3]]");
+  EXPECT_EQ(read("1,2\n3\n", types.array(whole)), "[1, 2, 3]");
+  EXPECT_EQ(read("1,5;2\n3;4,25", types.array(types.scalar(Scalar::F64))), "[1.5, 2.0, 3.0, 4.25]");
+  EXPECT_EQ(read("TRUE,no,1,", types.array(types.scalar(Scalar::Bool))), "[true, false, true, false]");
+  EXPECT_EQ(read("Big Rat,bat", types.array(types.enumeration("Kind", {{"bat"}, {"big_rat"}}))),
+            R"(["big_rat", "bat"])");
+  EXPECT_THAT(read("1,2\n3,x", types.array(whole, 2)), HasSubstr("line 2: `column 2` needs a whole number"));
+}
+
+}  // namespace
+}  // namespace toco::files
