@@ -11,6 +11,8 @@
 #include "compiler/assets/importer/assimp_rig.h"
 #include "compiler/assets/importer/file_bytes.h"
 #include "compiler/assets/importer/geometry.h"
+#include "vm/json.h"
+#include "vm/text_file.h"
 
 namespace toco::assets {
 namespace {
@@ -20,6 +22,26 @@ std::uint64_t count_triangles(const aiMesh& mesh) {
   for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces))
     count += std::max(face.mNumIndices, 2U) - 2;
   return count;
+}
+
+// Of these faults assimp says only that it has no reader for the file.
+void check_gltf(std::string_view bytes, Format format) {
+  if (format == Format::Glb)
+    bytes = slice(slice(bytes, 0, little<std::uint32_t>(bytes, 8)), 20, little<std::uint32_t>(bytes, 12));
+  Json json;
+  try {
+    json = parse_json(decode_text(bytes.substr(0, format == Format::Glb ? bytes.find('\0') : bytes.size())));
+  } catch (const Error& error) {
+    damaged(error.what());
+  }
+  const auto member = [](const Json& object, std::string_view key) -> const Json& {
+    const auto found = std::ranges::find(object.items, key, &Json::key);
+    if (found == object.items.end()) damaged("it does not give its version of glTF");
+    return *found;
+  };
+  const std::string& version = member(member(json, "asset"), "version").text;
+  if (!version.starts_with('2'))
+    throw Error("it is glTF of version " + quote(version) + ", and only version 2 is read");
 }
 
 // From an FBX file's axes and units to y up and metres.
@@ -168,7 +190,7 @@ class Converter {
 }  // namespace
 
 Draft read_assimp(Job& job, std::string bytes, Format format) {
-  if (format == Format::Glb) slice(bytes, 0, little<std::uint32_t>(bytes, 8));
+  const bool is_gltf = format == Format::Gltf || format == Format::Glb;
   Assimp::Importer importer;
   auto* files = new AssimpFiles(job, std::move(bytes), format);
   importer.SetIOHandler(files);  // This takes ownership.
@@ -178,6 +200,7 @@ Draft read_assimp(Job& job, std::string bytes, Format format) {
     if (scene != nullptr && scene->mRootNode != nullptr) return;
     if (format != Format::Obj && !files->missing().empty())
       throw Error("it needs the file '" + files->missing().front() + "', which is missing");
+    if (is_gltf) check_gltf(job.read(job.file()), format);
     const std::string cause = importer.GetErrorString();
     if (cause.find("bad_alloc") != std::string::npos) throw std::bad_alloc();
     damaged(cause.substr(0, std::min<std::size_t>(cause.find('\n'), 300)));
@@ -194,7 +217,7 @@ Draft read_assimp(Job& job, std::string bytes, Format format) {
   if (draft.data.source_triangles > 0) check(importer.ApplyPostProcessing(aiProcess_Triangulate));
   if (format == Format::Fbx && scene->mMetaData != nullptr)
     scene->mRootNode->mTransformation = fbx_root(*scene->mMetaData);
-  Converter(job, *scene, format == Format::Gltf || format == Format::Glb, draft).convert();
+  Converter(job, *scene, is_gltf, draft).convert();
   return draft;
 }
 
