@@ -4,7 +4,11 @@ target_link_libraries(toco_build PUBLIC toco_compiler PRIVATE toco_store ${CMAKE
 set_source_files_properties(game.cpp PROPERTIES COMPILE_DEFINITIONS TOCO_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(lld.cpp PROPERTIES COMPILE_DEFINITIONS TOCO_LLD="${TOCO_LLD}")
 
-# The player is built in, so that `toco` needs no file beside it.
-add_dependencies(toco_build toco_player_object)
-set_source_files_properties(player_object.cpp PROPERTIES
-  COMPILE_DEFINITIONS TOCO_PLAYER_OBJECT="${TOCO_PLAYER_OBJECT}" OBJECT_DEPENDS ${TOCO_PLAYER_OBJECT})
+# The player is built in, so that `toco` needs no file beside it. This goes around any compiler cache, which may
+# not see that the player has changed.
+cmake_path(GET TOCO_PLAYER_OBJECT PARENT_PATH player_folder)
+set(wrapper ${CMAKE_CURRENT_SOURCE_DIR}/player_object.s)
+set(wrapped ${CMAKE_CURRENT_BINARY_DIR}/wrapped_player.o)
+add_custom_command(OUTPUT ${wrapped} COMMAND ${CMAKE_CXX_COMPILER} -c ${wrapper} -o ${wrapped}
+                   WORKING_DIRECTORY ${player_folder} DEPENDS ${wrapper} ${TOCO_PLAYER_OBJECT} toco_player_object VERBATIM)
+target_sources(toco_build PRIVATE ${wrapped})
