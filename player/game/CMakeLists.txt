@@ -39,7 +39,7 @@ list(TRANSFORM own REPLACE "^(.+)$" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE own_fil
 # unwind table has the mark that ends the whole table.
 add_custom_command(
   OUTPUT ${TOCO_PLAYER_OBJECT}
-  COMMAND ${TOCO_LLD} -r --strip-debug --discard-all -o ${TOCO_PLAYER_OBJECT} -u main -u toco_allocate
+  COMMAND ${TOCO_LLD} -r --strip-debug -o ${TOCO_PLAYER_OBJECT} -u main -u toco_allocate
           ${own_files} ${archives} ${start_up}
   DEPENDS ${own} ${archives} ${start_up}
   COMMENT "Linking the player of built games"
