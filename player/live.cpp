@@ -7,6 +7,7 @@
 
 #include "player/console.h"
 #include "player/playing.h"
+#include "player/tick_progress.h"
 #include "runtime/input/controls_device.h"
 #include "runtime/input/profile.h"
 #include "vm/requests.h"
@@ -43,7 +44,8 @@ DeviceOptions devices_with_files(const RunOptions& options) {
   DeviceOptions devices = device_options(options);
   devices.files = {.project = options.project_folder.value_or(default_access(options.file).project),
                    .saves = options.save_folder.value_or(default_save_folder(options.name())),
-                   .allowed = options.allowed};
+                   .allowed = options.allowed,
+                   .carried = options.project_folder ? nullptr : options.carried};
   return devices;
 }
 
@@ -59,8 +61,14 @@ void run_without_window(const RunOptions& options, Session& session, InputScript
     return;
   }
   // With nothing to keep in step, the machine's own loop is quicker.
+  std::int32_t left = ticks;
+  for (TickProgress progress(options, ticks); progress.is_shown() && progress.stride() < left;) {
+    run_headless(machine, script, {.ticks = progress.stride(), .print = Print::None}, print_result);
+    left -= progress.stride();
+    progress.pass(progress.stride());
+  }
   run_headless(machine, script,
-               {.ticks = ticks,
+               {.ticks = left,
                 .print = options.print.value_or(Print::All),
                 .hash = options.hash,
                 .last_screen = options.screenshot.has_value()},

@@ -8,6 +8,7 @@
 
 #include "player/console.h"
 #include "player/interrupt.h"
+#include "player/tick_progress.h"
 #include "vm/requests.h"
 #include "vm/store/snapshot.h"
 
@@ -90,6 +91,7 @@ void play_headless(const RunOptions& options, Session& session, std::int64_t tic
   want_outputs(machine, all, false);
   // Any tick of a program that can quit may be its last. A replay ends where its recording does.
   const OutputSlot* window = ends_at_quit ? window_requests.in(machine.info()) : nullptr;
+  TickProgress progress(options, ticks);
   for (bool first = true; ticks > 0; --ticks, first = false) {
     if (window != nullptr ? first : ticks == 1) {
       want_outputs(machine, print != Print::None, options.screenshot.has_value());
@@ -99,6 +101,7 @@ void play_headless(const RunOptions& options, Session& session, std::int64_t tic
     if (window != nullptr && asks_to_quit(machine, *window)) ticks = 1;
     if (all || (ticks == 1 && print != Print::None)) print_result(printer.line());
     if (session.recording_failed()) session.finish_recording();
+    progress.pass(1);
   }
   if (options.screenshot) save_screenshot(machine, *options.screenshot);
 }

@@ -9,6 +9,7 @@
 
 #include "player/options.h"
 #include "runtime/assets/streamer.h"
+#include "runtime/files/access.h"
 #include "vm/headless.h"
 #include "vm/machine.h"
 
@@ -34,6 +35,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> controls;
   std::optional<std::filesystem::path> wav;
   std::optional<std::filesystem::path> project_folder;
+  CarriedFiles carried;  ///< Those of a built game, unless there is a `project_folder`.
   std::optional<std::filesystem::path> save_folder;
   std::vector<std::filesystem::path> allowed;
   std::optional<std::int32_t> at;

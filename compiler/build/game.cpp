@@ -165,8 +165,8 @@ class Builder {
                                        "--hash-style=gnu",
                                        "--allow-shlib-undefined",
                                        "--as-needed"};
-    for (const char* name : {"libSDL2-2.0.so.0", "libvulkan.so.1", "libharfbuzz.so.0", "libm.so.6",
-                             "libc.so.6", "ld-linux-x86-64.so.2"})
+    for (const char* name :
+         {"libSDL2-2.0.so.0", "libvulkan.so.1", "libm.so.6", "libc.so.6", "ld-linux-x86-64.so.2"})
       arguments.push_back(shared_library(name));
     return link(inputs, arguments);
   }

@@ -47,6 +47,12 @@ const store::GamePack& linked_pack() {
   return pack;
 }
 
+std::optional<std::string> linked_file(const std::string& path) {
+  const std::vector<store::GamePack::File>& files = linked_pack().data;
+  const auto file = std::ranges::find(files, path, &store::GamePack::File::path);
+  return file != files.end() ? std::optional(store::unsqueeze(file->squeezed)) : std::nullopt;
+}
+
 Build linked_program(std::optional<VectorLevel> level, bool gpu) {
   const VectorLevel best = best_vector_level();
   if (level > best) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "runtime/session.h"
 #include "vm/image.h"
@@ -10,6 +11,9 @@
 namespace toco::player {
 
 const store::GamePack& linked_pack();
+
+/// See `CarriedFiles`.
+std::optional<std::string> linked_file(const std::string& path);
 
 /// The program, with the code for `level` or else the best for this processor. Without `gpu` it asks for no
 /// device.

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 enum class GpuUse : std::uint8_t { Automatic, Never, Forced };
 
 struct GameOptions {
-  RunOptions run{.history = false};
+  RunOptions run{.history = false, .carried = linked_file};
   std::optional<fs::path> replay;
   std::optional<VectorLevel> level;
   GpuUse gpu = linked_pack().gpu_forced ? GpuUse::Forced : GpuUse::Automatic;

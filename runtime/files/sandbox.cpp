@@ -72,7 +72,10 @@ struct CloseListing {
 }  // namespace
 
 Sandbox::Sandbox(const FileAccess& access, Resolver resolver)
-    : project_(resolved(access.project)), saves_(resolved(access.saves)), resolver_(resolver) {
+    : project_(resolved(access.project)),
+      saves_(resolved(access.saves)),
+      carried_(access.carried),
+      resolver_(resolver) {
   if (!saves_.empty()) places_.push_back({.folder = saves_, .writable = true});
   if (!project_.empty()) places_.push_back({.folder = project_});
   for (const fs::path& path : access.allowed) allow(path);
@@ -146,7 +149,22 @@ Descriptor Sandbox::open_parent(const Located& file, Use use) const {
   return folder;
 }
 
+std::optional<std::string> Sandbox::read_carried(std::string_view path) const try {
+  return carried_(fs::path(path).lexically_normal().generic_string());
+} catch (const Error& error) {
+  throw Failure(Status::Failed, error.what());
+}
+
 std::optional<std::string> Sandbox::read(Folder from, std::string_view path, Stamp& stamp) const {
+  if (carried_ && from == Folder::Project) {
+    const Stamp lasting{-1, static_cast<std::int64_t>(std::hash<std::string_view>()(path))};
+    if (stamp == lasting) return std::nullopt;
+    if (std::optional<std::string> bytes = read_carried(path)) {
+      check_size(bytes->size());
+      stamp = lasting;
+      return bytes;
+    }
+  }
   const Located place = locate(from, path, Use::Read);
   // Opening a pipe must not wait for a writer.
   constexpr int flags = O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC;

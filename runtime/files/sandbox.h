@@ -54,12 +54,14 @@ class Sandbox {
   enum class Use : std::uint8_t { Read, Remove, Write };
 
   void allow(const std::filesystem::path& path);
+  [[nodiscard]] std::optional<std::string> read_carried(std::string_view path) const;
   [[nodiscard]] Located locate(Folder from, std::string_view path, Use use) const;
   [[nodiscard]] Descriptor open_parent(const Located& file, Use use) const;
 
   std::filesystem::path project_;
   std::filesystem::path saves_;
   std::vector<Place> places_;
+  CarriedFiles carried_;
   Resolver resolver_;
 };
 
