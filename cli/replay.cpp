@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/compiling.h"
+#include "compiler/assets/shelf.h"
 #include "compiler/build/marks.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
@@ -16,14 +17,20 @@ namespace {
 /// Compiles each of a recording's programs once, when it is first asked for.
 class RecordedPrograms {
  public:
-  RecordedPrograms(std::filesystem::path file, const CompileOptions& how)
-      : file_(std::move(file)), how_(how) {}
+  RecordedPrograms(std::filesystem::path file, const Recording& recording, const CompileOptions& how)
+      : file_(std::move(file)), how_(how) {
+    // A recorded test lies in a folder beside its program.
+    const std::filesystem::path folder = std::filesystem::absolute(file_).parent_path();
+    shelf_ =
+        std::make_shared<Shelf>(folder.extension() == ".tests" ? folder : file_, Luggage::unpack(recording));
+  }
 
   Build operator()(const store::Value& source) {
     const auto found = std::ranges::find(builds_, source, &Build::source);
     if (found != builds_.end()) return *found;
     Diagnostics diagnostics;
-    const Project project = load_value(source, diagnostics, file_);
+    Project project = load_value(source, diagnostics, file_);
+    project.shelf = shelf_;
     const Build build{destroyed_in_background(compile(project, how_, diagnostics)), source};
     if (build.program == nullptr) {
       print_diagnostics(project, diagnostics);
@@ -35,6 +42,7 @@ class RecordedPrograms {
  private:
   std::filesystem::path file_;
   CompileOptions how_;
+  std::shared_ptr<const Shelf> shelf_;
   std::vector<Build> builds_;
 };
 
@@ -42,7 +50,7 @@ int replay_file(RunOptions options, CompileOptions how) {
   options.gpu_forced = how.backend == Backend::Gpu;
   how.gpu = may_have_gpu();
   Recording recording = read_recording(options.file);
-  RecordedPrograms recorded(options.file, how);
+  RecordedPrograms recorded(options.file, recording, how);
   Build other;
   if (options.program) {
     Diagnostics diagnostics;

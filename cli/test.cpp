@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/compiling.h"
+#include "compiler/assets/shelf.h"
 #include "compiler/build/marks.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
@@ -68,7 +69,8 @@ fs::path add_test(const TestOptions& options, const fs::path& file, const suite:
       print_warning(mismatch);
     for (Take& take : recording.takes) take.program = program_value(project);
   }
-  const Take span = suite::cut_span(recording, options.from, options.to, engine);
+  const Take span = suite::cut_span(recording, options.from, options.to,
+                                    engine.with(std::make_shared<Shelf>(options.paths.front())));
   fs::path test = suite::add_recorded_test(span, recording.dt, options.paths.front(), engine, options.name);
   fmt::print(stderr, "wrote '{}', with the ticks {} to {}\n", harmless(test.string()), span.first,
              span.end - 1);

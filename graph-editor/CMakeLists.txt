@@ -9,7 +9,7 @@ pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 find_package(X11 REQUIRED)
 toco_library(toco_editor ui panels canvas paint inspect_views time_views)
 target_link_libraries(toco_editor PUBLIC toco_editing PkgConfig::IMGUI PkgConfig::SDL2 
-                      PRIVATE toco_examples PkgConfig::XXHASH X11::X11)
+                      PRIVATE toco_build toco_examples PkgConfig::XXHASH X11::X11)
 toco_shaders(toco_editor ui)
 
 find_file(TOCO_CODE_FONT JetBrainsMono-Regular.ttf REQUIRED

@@ -7,6 +7,7 @@
 #include "compiler/assets/shelf.h"
 #include "compiler/assets/stock.h"
 #include "graph-editor/assets/adopt.h"
+#include "runtime/assets/streamer.h"
 
 namespace toco::editor {
 namespace {
@@ -38,7 +39,12 @@ Stockroom::Stockroom(fs::path file, fs::path project, std::function<void()> wake
       folder_(fs::absolute(file_).parent_path()),
       project_(std::move(project)),
       wake_(std::move(wake)),
-      thread_([this] { work(); }) {}
+      thread_([this] { work(); }) {
+  Streamer::shared().set_warn([complaints = complaints_](const std::string& message) {
+    const std::scoped_lock lock(complaints->mutex);
+    complaints->messages.push_back(message);
+  });
+}
 
 Stockroom::~Stockroom() {
   std::unique_lock lock(mutex_);
@@ -70,6 +76,11 @@ std::shared_ptr<const std::vector<Stockroom::Entry>> Stockroom::entries() const 
 std::vector<Stockroom::Arrival> Stockroom::take_arrivals() {
   const std::scoped_lock lock(mutex_);
   return std::exchange(arrivals_, {});
+}
+
+std::vector<std::string> Stockroom::take_complaints() {
+  const std::scoped_lock lock(complaints_->mutex);
+  return std::exchange(complaints_->messages, {});
 }
 
 bool Stockroom::importing() const {

@@ -48,6 +48,8 @@ class Stockroom {
   /// By path: those that are named or kept, and the files in the project's folder that look like assets.
   [[nodiscard]] std::shared_ptr<const std::vector<Entry>> entries() const;
   std::vector<Arrival> take_arrivals();
+  /// What the `Streamer` has had to say since the last call.
+  std::vector<std::string> take_complaints();
   [[nodiscard]] bool importing() const;
 
  private:
@@ -55,6 +57,11 @@ class Stockroom {
     std::shared_ptr<const Asset> asset;
     std::uint64_t version = 0;
     std::string fault;
+  };
+
+  struct Complaints {
+    std::mutex mutex;
+    std::vector<std::string> messages;
   };
 
   void work();
@@ -67,6 +74,7 @@ class Stockroom {
   std::filesystem::path project_;
   std::function<void()> wake_;
   std::map<std::string, Seen> seen_;  ///< For the thread alone.
+  std::shared_ptr<Complaints> complaints_ = std::make_shared<Complaints>();
 
   mutable std::mutex mutex_;
   std::condition_variable changed_;

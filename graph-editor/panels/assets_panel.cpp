@@ -41,6 +41,8 @@ std::string AssetsPanel::badge() const {
 
 void AssetsPanel::end_frame() {
   if (const Analysis* analysis = workspace_->analysis()) stockroom_.set_named(analysis->survey.assets);
+  for (std::string& message : stockroom_.take_complaints())
+    workspace_->tell(std::move(message), LogLine::Kind::Warning);
   // Files that were dropped together are one step.
   const bool importing = stockroom_.importing();
   for (Stockroom::Arrival& arrival : stockroom_.take_arrivals()) {

@@ -100,6 +100,8 @@ void ProjectView::add_actions() {
        .run = save,
        .while_typing = true,
        .starts_group = true},
+      {"File", "Build the game", {"Ctrl+Shift+B"}, [this] { build_.press(false); }},
+      {"File", "Build the game with its source", {}, [this] { build_.press(true); }},
       {"Edit", "Undo", {"Ctrl+Z"}, [this] { workspace_.undo(); }},
       {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [this] { workspace_.redo(); }},
       {"Game", "Pause or play", {"F5"}, [this] { workspace_.runner().set_paused(!paused()); }},
@@ -173,6 +175,10 @@ void ProjectView::draw_tick(float width) {
 void ProjectView::draw_toolbar() {
   draw_history_buttons();
   ImGui::SameLine(0, px(8));
+  if (ImGui::GetWindowWidth() > px(520)) {
+    build_.draw();
+    ImGui::SameLine(0, px(8));
+  }
   const float tick_width = ImGui::GetWindowWidth() > px(440) ? px(96) : 0;
   const float transport =
       ImGui::GetWindowWidth() - tick_width - 3 * (ImGui::GetFrameHeight() + px(2)) - px(12);
@@ -213,6 +219,7 @@ void ProjectView::draw(ImVec2 min, ImVec2 max, bool key_pressed) {
   time_.begin_frame();
   debug_.begin_frame();
   layout_.draw(min, max, [this] { canvas_.draw(); });
+  build_.report();
   assets_.end_frame();
   debug_.end_frame();
   time_.end_frame();

@@ -3,6 +3,7 @@
 #include "graph-editor/canvas/canvas_view.h"
 #include "graph-editor/inspect_views/debug_view.h"
 #include "graph-editor/panels/assets_panel.h"
+#include "graph-editor/panels/build_button.h"
 #include "graph-editor/panels/game_panel.h"
 #include "graph-editor/panels/layout.h"
 #include "graph-editor/panels/messages.h"
@@ -53,6 +54,7 @@ class ProjectView {
   TextPanel text_{workspace_};
   AssetsPanel assets_;
   TimeViews time_;
+  BuildButton build_{workspace_};
   Layout layout_;
   RefusalView refusal_;
   int conflict_choice_ = 0;
