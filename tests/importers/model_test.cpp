@@ -190,6 +190,9 @@ TEST_F(Importing, GltfSkinsAndAnimates) {
   expect_arm_waves(ModelForm(form_of("arm.gltf", arm_gltf)));
   EXPECT_THAT(compiled.sources, ElementsAre(folder / "arm.gltf", folder / "an arm.bin"));
   expect_arm_waves(ModelForm(form_of("arm.glb", glb_of(arm_gltf))));
+  const ModelForm twins(form_of("arm.glb", glb_of(replaced(arm_gltf, "base", "tip"))));
+  expect_arm_waves(twins);
+  EXPECT_EQ(twins.name(twins.joints().back().name), "tip.1");
   expect_robust("arm.glb", glb_of(arm_gltf));
 }
 

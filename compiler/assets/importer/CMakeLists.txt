@@ -1,5 +1,6 @@
 # The decoders run in a program of their own; see run_importer.h.
 find_package(meshoptimizer CONFIG REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET sndfile)
@@ -9,7 +10,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(toco_import ${sources})
 toco_settings(toco_import)
 target_link_libraries(toco_import PRIVATE toco_vm meshoptimizer::meshoptimizer PkgConfig::assimp PkgConfig::sndfile
-                                          PkgConfig::stb ZLIB::ZLIB)
+                                          PkgConfig::stb nlohmann_json::nlohmann_json ZLIB::ZLIB)
 set_target_properties(toco_import PROPERTIES OUTPUT_NAME toco-import RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS toco_import DESTINATION libexec/toco)
 

@@ -11,8 +11,7 @@
 #include "compiler/assets/importer/assimp_rig.h"
 #include "compiler/assets/importer/file_bytes.h"
 #include "compiler/assets/importer/geometry.h"
-#include "vm/json.h"
-#include "vm/text_file.h"
+#include "compiler/assets/importer/gltf_text.h"
 
 namespace toco::assets {
 namespace {
@@ -22,26 +21,6 @@ std::uint64_t count_triangles(const aiMesh& mesh) {
   for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces))
     count += std::max(face.mNumIndices, 2U) - 2;
   return count;
-}
-
-// Of these faults assimp says only that it has no reader for the file.
-void check_gltf(std::string_view bytes, Format format) {
-  if (format == Format::Glb)
-    bytes = slice(slice(bytes, 0, little<std::uint32_t>(bytes, 8)), 20, little<std::uint32_t>(bytes, 12));
-  Json json;
-  try {
-    json = parse_json(decode_text(bytes.substr(0, format == Format::Glb ? bytes.find('\0') : bytes.size())));
-  } catch (const Error& error) {
-    damaged(error.what());
-  }
-  const auto member = [](const Json& object, std::string_view key) -> const Json& {
-    const auto found = std::ranges::find(object.items, key, &Json::key);
-    if (found == object.items.end()) damaged("it does not give its version of glTF");
-    return *found;
-  };
-  const std::string& version = member(member(json, "asset"), "version").text;
-  if (!version.starts_with('2'))
-    throw Error("it is glTF of version " + quote(version) + ", and only version 2 is read");
 }
 
 // From an FBX file's axes and units to y up and metres.
@@ -191,6 +170,7 @@ class Converter {
 
 Draft read_assimp(Job& job, std::string bytes, Format format) {
   const bool is_gltf = format == Format::Gltf || format == Format::Glb;
+  if (is_gltf) bytes = with_unique_node_names(std::move(bytes), format);
   Assimp::Importer importer;
   auto* files = new AssimpFiles(job, std::move(bytes), format);
   importer.SetIOHandler(files);  // This takes ownership.
