@@ -177,6 +177,10 @@ class Table {
       for (const Column& column : columns_) note_mark(row, column.index, *column.type);
     }
     for (const Row& row : rows_) {
+      for (const Column& column : columns_) {
+        if (column.index >= row.cells.size())
+          throw Error(fmt::format("line {} ends before the column `{}`", row.line, column.name));
+      }
       for (std::size_t i = width; i < row.cells.size(); ++i) {
         if (row.cells[i].empty()) continue;
         throw Error(

@@ -1,6 +1,7 @@
 #include "runtime/sound/speakers.h"
 
 #include <SDL.h>
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <optional>
@@ -16,12 +17,23 @@ namespace {
 /// What the card takes at a time: 11 ms.
 constexpr Uint16 card_frames = 512;
 
+/// With no card, ALSA prints eight lines about its configuration. SDL reports the failure too, in one.
+void quieten_alsa() {
+  using Handler = void (*)(const char*, int, const char*, int, const char*, ...);
+  struct Quiet {
+    static void ignore(const char*, int, const char*, int, const char*, ...) {}
+  };
+  if (void* set_handler = ::dlsym(RTLD_DEFAULT, "snd_lib_error_set_handler"))
+    reinterpret_cast<int (*)(Handler)>(set_handler)(Quiet::ignore);
+}
+
 /// An open sound card, whose thread renders a mixer. SDL converts to what the card wants, and follows the
 /// system's choice of card.
 class Card {
  public:
   explicit Card(Mixer& mixer) {
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    quieten_alsa();
     if (SDL_InitSubSystem(SDL_INIT_AUDIO) != 0) throw Error(SDL_GetError());
     const SDL_AudioSpec wanted{.freq = rate,
                                .format = AUDIO_F32SYS,

@@ -39,7 +39,7 @@ TEST_F(Csv, ReadsATableHoweverItWasSaved) {
            "name,max_hp,speed\n\"Rat, é\",1200,-1.5\n\"a \"\"b\"\"\",0,2.125",
            "\xef\xbb\xbfName;Max HP;Speed\r\nRat, é;1200;-1,5\r\n\"a \"\"b\"\"\";;2,125\r\n",
            "name;max_hp;speed\nRat, \xe9;1.200;-1,50\na \"b\";0;2,125\n",
-           "speed\tnotes\tname\tmaxHp\r\u22121.5\t\"two\rlines\"\tRat, é\t1,200\r2.125\t\ta \"b\"\r",
+           "speed\tnotes\tname\tmaxHp\r\u22121.5\t\"two\rlines\"\tRat, é\t1,200\r2.125\t\ta \"b\"\t\r",
            "sep=|\nname|max_hp|speed\nRat, é|1\u00a0200|-15e-1\na \"b\"|0|+2.125\n",
            "Enemies, by name,,\n\nname , max_hp , speed,\n \"Rat, é\" , 1200.0 , -1.5,\n,,,\na "
            "\"b\",0,2.125,\n\n",
@@ -56,7 +56,8 @@ TEST_F(Csv, NamesWhatIsWrongAndWhere) {
            {"Name,max_hp,speed,NAME\na,1,2,b", "names the column `name` twice"},
            {"name,max_hp,speed\nRat, big,1,2", "line 2 has 4 cells, and the header 3"},
            {"name,max_hp,speed\na,1,2\n\"b,1,2\n", "line 3: a quote is opened"},
-           {"name,max_hp,speed\na,1,fast", R"(line 2: `speed` needs a number)"},
+           {"name,max_hp,speed\na,1,2\nb,1", "line 3 ends before the column `speed`"},
+{"name,max_hp,speed\na,1,fast", R"(line 2: `speed` needs a number)"},
            {"name;max_hp;speed\na;1.000;2", R"(line 2: "1.000" could be 1.000 or 1000)"},
            {"name,max_hp,speed\na,1,\"1,234\"", R"("1,234" could be 1234 or 1.234)"}}) {
     EXPECT_THAT(read(file, table), HasSubstr(message));
