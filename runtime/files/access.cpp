@@ -28,8 +28,9 @@ std::filesystem::path default_save_folder(std::string_view name) {
 }
 
 FileAccess default_access(const std::filesystem::path& program) {
-  return {.project = program.has_parent_path() ? program.parent_path() : ".",
-          .saves = default_save_folder(program.stem().string())};
+  const std::filesystem::path folder = program.has_parent_path() ? program.parent_path() : ".";
+  const bool piped = folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
+  return {.project = piped ? "" : folder, .saves = default_save_folder(program.stem().string())};
 }
 
 }  // namespace toco

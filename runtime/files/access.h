@@ -25,7 +25,8 @@ struct FileAccess {
 /// `toco/NAME` in the user's folder for data. Empty if the environment names none.
 std::filesystem::path default_save_folder(std::string_view name);
 
-/// The folder that holds a program's file, and the save folder of its name.
+/// The folder that holds a program's file, and the save folder of its name. A program from a pipe has no
+/// folder.
 FileAccess default_access(const std::filesystem::path& program);
 
 }  // namespace toco

@@ -57,7 +57,7 @@ TEST_F(Csv, NamesWhatIsWrongAndWhere) {
            {"name,max_hp,speed\nRat, big,1,2", "line 2 has 4 cells, and the header 3"},
            {"name,max_hp,speed\na,1,2\n\"b,1,2\n", "line 3: a quote is opened"},
            {"name,max_hp,speed\na,1,2\nb,1", "line 3 ends before the column `speed`"},
-{"name,max_hp,speed\na,1,fast", R"(line 2: `speed` needs a number)"},
+           {"name,max_hp,speed\na,1,fast", R"(line 2: `speed` needs a number)"},
            {"name;max_hp;speed\na;1.000;2", R"(line 2: "1.000" could be 1.000 or 1000)"},
            {"name,max_hp,speed\na,1,\"1,234\"", R"("1,234" could be 1234 or 1.234)"}}) {
     EXPECT_THAT(read(file, table), HasSubstr(message));
