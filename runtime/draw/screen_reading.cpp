@@ -216,7 +216,8 @@ bool ScreenPort::Reading::add_shading(const Array* handle) {
   const std::span<const std::uint32_t> words = numbers->items<std::uint32_t>(0);
   const auto shader = std::ranges::find_if(port_.shaders_, [&](const auto& known) {
     const Shader::Signature& signature = known->signature();
-    return signature.id == (std::uint64_t{words[1]} << 32U | words[0]) &&
+    return signature.stage == Shader::Stage::Pixel &&
+           signature.id == (std::uint64_t{words[1]} << 32U | words[0]) &&
            words.size() == id_words + 2 * signature.values &&
            std::cmp_equal(handle->length, 1 + signature.arrays);
   });

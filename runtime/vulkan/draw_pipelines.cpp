@@ -1,11 +1,9 @@
 #include "runtime/vulkan/draw_pipelines.h"
 
-#include <fmt/core.h>
-
 #include <array>
 #include <cstddef>
 
-#include "vm/error.h"
+#include "runtime/vulkan/abilities.h"
 #include "vm/shader.h"
 
 namespace toco::vulkan {
@@ -44,19 +42,6 @@ constexpr std::array<VkVertexInputAttributeDescription, 5> attributes{{
     {3, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(Quad, texels)},
     {4, 0, VK_FORMAT_R32G32B32A32_UINT, offsetof(Quad, radius)},
 }};
-
-void require_abilities(const Device& device, const Shader& shader) {
-  const auto refuse = [&](std::string_view need) {
-    throw Error(
-        fmt::format("a shader needs {}, which this GPU ({}) lacks", need, device.properties().deviceName));
-  };
-  if ((shader.code().needs & kernels::NeedInt64) != 0 && !device.abilities().int64)
-    refuse("64-bit integers (as `sin`, `cos` and `tan` do)");
-  if ((shader.code().needs & kernels::NeedFloat64) != 0 && !device.abilities().float64)
-    refuse("64-bit floats");
-  if (shader.signature().arrays > device.properties().limits.maxPerStageDescriptorStorageBuffers)
-    refuse(fmt::format("room for {} arrays", shader.signature().arrays));
-}
 
 Shaders shaders_for(const Draw& draw) {
   const auto triangles = [](std::span<const std::uint32_t> vertex, std::span<const std::uint32_t> fragment) {

@@ -20,3 +20,8 @@ add_executable(scrub_bench scrub.cpp)
 toco_settings(scrub_bench)
 target_compile_definitions(scrub_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(scrub_bench PRIVATE toco_editor)
+
+add_executable(scene_bench scene.cpp)
+toco_settings(scene_bench)
+target_compile_definitions(scene_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(scene_bench PRIVATE toco_compiler toco_runtime)
