@@ -5,6 +5,7 @@ set(game_parts
   "CLI11|BSD 3-clause licence|libcli11-dev"
   "fmt|MIT licence|libfmt-dev"
   "FreeType|FreeType License|libfreetype-dev"
+  "GLM|MIT licence|libglm-dev"
   "JSON for Modern C++|MIT licence|nlohmann-json3-dev"
   "libpng|PNG Reference Library License|libpng-dev"
   "libsodium|ISC licence|libsodium-dev"
