@@ -42,7 +42,8 @@ void Board::set_analysis(std::shared_ptr<const Analysis> analysis) {
 
 void Board::set_game(RunStatus game, std::optional<std::uint64_t> meaning) {
   const auto own = [](RunStatus& s) {
-    return std::tie(s.has_program, s.stuck, s.mode, s.tick, s.failure, s.picture, s.outputs);
+    return std::tie(s.has_program, s.stuck, s.mode, s.tick, s.failure, s.picture, s.outputs, s.takes_pads,
+                    s.takes_text);
   };
   change([&] {
     if (own(game) == own(status_) && meaning == running_) return false;

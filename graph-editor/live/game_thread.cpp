@@ -118,6 +118,10 @@ void GameThread::begin(Playable playable) {
   was_moving_ = false;
 }
 
+TimeStep::Seconds GameThread::tick_length() const {
+  return TimeStep::Seconds(game_->session().machine().dt());
+}
+
 bool GameThread::is_moving() const { return game_ && game_->transport().mode() != Mode::Paused; }
 
 void GameThread::run() {
@@ -154,6 +158,8 @@ void GameThread::attempt(const Job& job) {
 
 void GameThread::frame() {
   if (traveller_->work()) return;
+  // A snapshot brings its own rate.
+  if (time_step_.tick() != tick_length()) time_step_ = TimeStep(tick_length());
   const double speed = desk_.speed();
   const Clock::time_point now = Clock::now();
   const Clock::duration elapsed = now - std::exchange(last_frame_, now);
@@ -167,7 +173,7 @@ void GameThread::frame() {
 
   traveller_->deliver_inputs(view);
   game_->advance(ticks, view);
-  if (ticks > 0) slow_ = Clock::now() - now > ticks * TimeStep::Seconds(MachineOptions().dt);
+  if (ticks > 0) slow_ = Clock::now() - now > ticks * tick_length();
   game_->publish();
   traveller_->publish();
 }

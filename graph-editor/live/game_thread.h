@@ -48,6 +48,7 @@ class GameThread {
   void begin(Playable playable);
   void frame();
   [[nodiscard]] bool is_moving() const;
+  [[nodiscard]] TimeStep::Seconds tick_length() const;
 
   std::filesystem::path file_;
   std::shared_ptr<Board> board_;
@@ -68,7 +69,7 @@ class GameThread {
   std::unique_ptr<time::Traveller> traveller_;  ///< There is one while there is a game.
   Tweak values_;
   bool start_paused_ = false;
-  TimeStep time_step_{TimeStep::Seconds(MachineOptions().dt)};
+  TimeStep time_step_{TimeStep::Seconds(MachineOptions().dt)};  ///< It follows the game's `dt`.
   Clock::time_point last_frame_;
   bool was_moving_ = false;
   bool slow_ = false;  ///< The last ticks took longer than they stand for.

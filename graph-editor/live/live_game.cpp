@@ -3,6 +3,9 @@
 #include <utility>
 
 #include "runtime/compute/choice.h"
+#include "runtime/input/controls_device.h"
+#include "runtime/input/profile.h"
+#include "vm/tick_rate.h"
 
 namespace toco::editor::live {
 
@@ -20,7 +23,8 @@ LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& 
     : board_(&board),
       watchdog_(&watchdog),
       playable_(std::move(playable)),
-      machine_(playable_.build.program, {.warn = [this](const std::string& news) { warn(news); }}),
+      machine_(playable_.build.program, {.dt = tick_length(playable_.build.program->info()),
+                                         .warn = [this](const std::string& news) { warn(news); }}),
       session_(machine_, playable_.build.source, false, {.history = true}),
       transport_(session_, transport_options(file)) {
   const auto open = [this, &gpu] {
@@ -28,12 +32,15 @@ LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& 
     return *gpu;
   };
   session_.offer_gpu(open, false);
+  session_.attach(controls_device(profiles_folder(file.stem().string()),
+                                  [this](const std::string& news) { warn(news); }));
 }
 
 void LiveGame::warn(const std::string& news) { board_->log({LogLine::Kind::Warning, machine_.tick(), news}); }
 
 TransportOptions LiveGame::transport_options(const std::filesystem::path& file) {
-  TransportOptions options{.quick_save = std::filesystem::path(file).replace_extension(".quicksave")};
+  TransportOptions options{.quick_save = std::filesystem::path(file).replace_extension(".quicksave"),
+                           .outlives_quit = true};
   options.before_tick = [this] {
     if (machine_.program() == playable_.build.program) feed_knobs(machine_, playable_.knobs, playable_.tweak);
     if (observer_) observer_->before_tick(*this, --ticks_left_ <= 0);
@@ -140,7 +147,9 @@ void LiveGame::publish() {
                     .tick = machine_.tick(),
                     .failure = transport_.failure(),
                     .picture = picture_,
-                    .outputs = outputs_.values(machine_)},
+                    .outputs = outputs_.values(machine_),
+                    .takes_pads = transport_.game().takes_pads(),
+                    .takes_text = transport_.game().takes_text()},
                    next == playable_.build.program ? std::optional(playable_.meaning) : std::nullopt);
   if (observer_) observer_->after_frame(*this);
 }

@@ -37,7 +37,9 @@ struct RunStatus {
   std::string failure;                     ///< Why it has stopped, if a tick failed.
   std::shared_ptr<const Picture> picture;  ///< Null if there is no `screen`. A new picture is a new object.
   std::vector<std::pair<std::string, std::string>>
-      outputs;                 ///< The others, each with its last value, cut short.
+      outputs;              ///< The others, each with its last value, cut short.
+  bool takes_pads = false;  ///< As `Game` tells.
+  bool takes_text = false;
   std::uint64_t compiles = 0;  ///< How often the compiler has been started.
 };
 

@@ -196,6 +196,8 @@ bool Editor::has_work() const {
 
 bool Editor::game_has_keyboard() const { return project_ && project_->game().has_keyboard(); }
 
+GamePanel* Editor::game_panel() const { return project_ ? &project_->game() : nullptr; }
+
 std::string Editor::title() const {
   if (!project_) return "Toco";
   const Document& document = project_->workspace().document();
@@ -203,7 +205,8 @@ std::string Editor::title() const {
 }
 
 void Editor::take_key(const Keystroke& key) {
-  if (const Action* action = action_for(actions(), key, game_has_keyboard())) {
+  const bool edits_text = game_has_keyboard() && game_panel()->edit_of(key);
+  if (const Action* action = edits_text ? nullptr : action_for(actions(), key, game_has_keyboard())) {
     guarded(action->run);
   } else if (game_has_keyboard()) {
     project_->game().send(key);

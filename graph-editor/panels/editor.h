@@ -9,6 +9,7 @@
 
 namespace toco::editor {
 
+class GamePanel;
 class ProjectView;
 class Textures;
 
@@ -39,6 +40,8 @@ class Editor {
   [[nodiscard]] bool has_work() const;
   [[nodiscard]] bool finished() const { return finished_; }
   [[nodiscard]] bool game_has_keyboard() const;
+  /// Null while no project is open.
+  [[nodiscard]] GamePanel* game_panel() const;
   /// None if it is to follow the display.
   [[nodiscard]] std::optional<float> scale() const { return scale_; }
   [[nodiscard]] std::string title() const;

@@ -59,9 +59,24 @@ void GamePanel::set_keyboard(bool given) {
 
 void GamePanel::send(const Keystroke& key) {
   if (key.scancode == SDL_SCANCODE_ESCAPE && key.down) return set_keyboard(false);
-  if (key.repeat || key.scancode == SDL_SCANCODE_UNKNOWN) return;
-  workspace_->runner().send_input(
-      [code = key.scancode, down = key.down](InputQueue& input) { input.set_key(keyboard_key(code), down); });
+  Runner& runner = workspace_->runner();
+  if (!key.repeat && key.scancode != SDL_SCANCODE_UNKNOWN) {
+    runner.send_input([code = key.scancode, down = key.down](InputQueue& input) {
+      input.set_key(keyboard_key(code), down);
+    });
+  }
+  if (const std::optional<TextEdit> edit = edit_of(key))
+    runner.send_input([edit](InputQueue& input) { input.type(*edit); });
+}
+
+void GamePanel::send(const PadEvent& event) {
+  workspace_->runner().send_input([event](InputQueue& input) { input.apply(event); });
+}
+
+std::optional<TextEdit> GamePanel::edit_of(const Keystroke& key) const {
+  if (!takes_text()) return std::nullopt;
+  if (!key.text.empty() && !key.ctrl && !key.alt) return insertion(key.text);
+  return key.down ? edit_of_key(key.scancode, key.keycode, key.ctrl, key.shift) : std::nullopt;
 }
 
 void GamePanel::follow_mouse(Vec2 pixel) {
@@ -72,7 +87,11 @@ void GamePanel::follow_mouse(Vec2 pixel) {
   }
   if (!has_keyboard_) return;
   if (ImGui::IsMousePosValid() && std::exchange(pointer_, pixel) != pixel) {
-    runner.send_input([pixel](InputQueue& input) { input.move_pointer(pixel); });
+    const Vec2 moved{ImGui::GetIO().MouseDelta.x, ImGui::GetIO().MouseDelta.y};
+    runner.send_input([pixel, moved](InputQueue& input) {
+      input.move_pointer(pixel);
+      input.add_motion(moved);
+    });
   }
   for (int button = 0; button < ImGuiMouseButton_COUNT; ++button) {
     if (!ImGui::IsMouseClicked(button) && !ImGui::IsMouseReleased(button)) continue;

@@ -19,6 +19,12 @@ class GamePanel {
   void set_keyboard(bool given);
   /// Passes a key to the game; but Escape takes the keyboard back.
   void send(const Keystroke& key);
+  void send(const PadEvent& event);
+  /// Whether the game has the keyboard, and a use for these.
+  [[nodiscard]] bool takes_pads() const { return has_keyboard_ && workspace_->status().takes_pads; }
+  [[nodiscard]] bool takes_text() const { return has_keyboard_ && workspace_->status().takes_text; }
+  /// What the key does to the game's text, if anything. The editor's shortcuts leave such a key alone.
+  [[nodiscard]] std::optional<TextEdit> edit_of(const Keystroke& key) const;
 
   /// Called while the picture is the last ImGui item. True keeps the mouse from the game.
   std::function<bool()> takes_mouse;

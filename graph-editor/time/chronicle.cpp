@@ -1,6 +1,7 @@
 #include "graph-editor/time/chronicle.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "graph-editor/live/output_log.h"
 
@@ -11,8 +12,13 @@ using Kind = LaneName::Kind;
 using Stretch = Lane::Stretch;
 
 constexpr std::string_view keys_port = "input.keys";
-constexpr std::string_view pointers_port = "input.pointers";
-constexpr std::string_view wheels_port = "input.wheels";
+/// The other ports of the mouse and the controllers, with the lane that each is shown in.
+constexpr std::pair<std::string_view, std::string_view> device_lanes[] = {{"input.pointers", "pointer"},
+                                                                          {"input.motions", "pointer"},
+                                                                          {"input.wheels", "wheel"},
+                                                                          {"input.pads", "controllers"}};
+/// Ports of std modules that only the runtime has any use in setting.
+constexpr std::string_view inner_ports[] = {"frames.between", "window.status"};
 /// Ticks are forgotten from a lane only once they are this many, since that moves all the others.
 constexpr std::ptrdiff_t least_forgotten = 1024;
 
@@ -20,6 +26,14 @@ std::int32_t first_of(const Stretch& stretch) { return stretch.span.first; }
 std::int32_t end_of(const Stretch& stretch) { return stretch.span.end; }
 
 const Type* item_of(const Type* type) { return type != nullptr && type->rank == 1 ? type->item : nullptr; }
+
+/// Empty if it has none.
+std::string_view device_lane(std::string_view port) {
+  for (const auto& [name, lane] : device_lanes) {
+    if (name == port) return lane;
+  }
+  return {};
+}
 
 void add_keys(const Machine& machine, TickInputs& inputs) {
   const InputSlot* port = machine.find_input(keys_port);
@@ -54,8 +68,8 @@ std::vector<Stretch> thinned(const std::vector<Stretch>& all, Span span, std::in
 }  // namespace
 
 bool is_own_port(const InputSlot& input) {
-  return !input.name.starts_with('#') && input.name != keys_port && input.name != pointers_port &&
-         input.name != wheels_port;
+  return !input.name.starts_with('#') && input.name != keys_port && device_lane(input.name).empty() &&
+         std::ranges::count(inner_ports, input.name) == 0;
 }
 
 TickInputs inputs_of(const Machine& machine) {
@@ -66,8 +80,8 @@ TickInputs inputs_of(const Machine& machine) {
       inputs.push_back({{Kind::Port, port->name}, live::brief_text(*port->type, machine.read(*port))});
     } else if (port->name.starts_with('#')) {
       inputs.push_back({{Kind::Literals, "dragged literals"}, ""});
-    } else if (port->name != keys_port) {
-      inputs.push_back({{Kind::Pointer, port->name == wheels_port ? "wheel" : "pointer"}, ""});
+    } else if (const std::string_view lane = device_lane(port->name); !lane.empty()) {
+      inputs.push_back({{Kind::Pointer, std::string(lane)}, ""});
     }
   }
   return inputs;

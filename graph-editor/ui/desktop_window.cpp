@@ -156,7 +156,7 @@ void DesktopWindow::take(const SDL_Event& event, EventQueue& queue, News& news) 
       queue.push(EventQueue::Button{buttons[event.button.button - 1], event.type == SDL_MOUSEBUTTONDOWN,
                                     last_look_, SDL_GetTicks64()});
       break;
-    default: break;
+    default: controllers().handle(event); break;
   }
 }
 

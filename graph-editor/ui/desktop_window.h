@@ -48,6 +48,9 @@ class DesktopWindow {
   /// Ends the wait of `poll`. Any thread may call it.
   static void wake();
 
+  /// `poll` gives it the events of game controllers.
+  Controllers& controllers() { return window_.controllers(); }
+
   /// Sets the title and ImGui's cursor. `typing` turns input methods on.
   void refresh(const std::string& title, bool typing);
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "graph-editor/panels/editor.h"
+#include "graph-editor/panels/game_panel.h"
 #include "graph-editor/ui/desktop_window.h"
 #include "graph-editor/ui/font_atlas.h"
 #include "graph-editor/ui/landmarks.h"
@@ -91,6 +92,12 @@ class Loop {
     undrawn_ = undrawn_ || news.exposed;
     if (news.closing) editor_.quit();
     for (const std::filesystem::path& file : news.dropped) editor_.take_dropped(file);
+    // To watch controllers keeps the editor from sleeping, so it does that only while the game is played.
+    GamePanel* game = editor_.game_panel();
+    desktop_.controllers().listen(game != nullptr && game->takes_pads());
+    for (const PadEvent& event : desktop_.controllers().take()) {
+      if (game != nullptr) game->send(event);
+    }
   }
 
   void build_frame() {
@@ -116,7 +123,7 @@ class Loop {
     follow_up_ = FontAtlas::shared().supply(*ImGui::GetDrawData()) || editor_.has_work();
     moving_ = renderer_.note(*ImGui::GetDrawData());
     undrawn_ = undrawn_ || moving_;
-    desktop_.refresh(editor_.title(), !editor_.game_has_keyboard());
+    desktop_.refresh(editor_.title(), !editor_.game_has_keyboard() || editor_.game_panel()->takes_text());
   }
 
   void present() {

@@ -22,7 +22,7 @@ struct Controllers::Device {
   explicit Device(SDL_GameController* opened)
       : handle(opened, SDL_GameControllerClose),
         instance(SDL_JoystickInstanceID(SDL_GameControllerGetJoystick(opened))),
-        name(text_or_none(SDL_GameControllerName(opened))) {
+        name(text_or_none(SDL_JoystickName(SDL_GameControllerGetJoystick(opened)))) {
     std::array<char, 33> guid{};
     SDL_JoystickGetGUIDString(SDL_JoystickGetGUID(SDL_GameControllerGetJoystick(opened)), guid.data(),
                               static_cast<int>(guid.size()));
