@@ -17,7 +17,7 @@ enum class Op : std::uint8_t {
   Sqrt, Abs, Floor, Ceil, Trunc, Round, Min, Max, Mod, Fma, Popcount, Clz, Ctz, Bits, FromBits,
   Get, Len, Size, Range, Grid, Map, Collect, Fold, Scan, Reduce, Sum, Loop, Each, Set, Scatter, Sort,
   Slice, Flatten, Text, Bytes, FromBytes, Zero, Ordinal, FromOrdinal, Shader, Asset,
-  PerFloat, Afresh, StageShader, FontTable,
+  PerFloat, Afresh, StageShader, FontTable, Native, Quote,
 };
 // clang-format on
 
@@ -26,7 +26,7 @@ enum class Notation : std::uint8_t {
   Prefix,
   Source,    ///< A name that is a wire: `tick`.
   Function,  ///< A name that is called.
-  Private,   ///< A function that only the prelude can name.
+  Private,   ///< A function that only the standard library can name.
 };
 
 /// How tightly an operator binds, loosest first. `|>` is a way to write a call, and so has no `Op`.
@@ -140,6 +140,8 @@ inline constexpr OpInfo op_table[] = {
     op_rows::named(Op::Afresh, "afresh(c, () => e)", 2, 2, Notation::Private),
     op_rows::named(Op::StageShader, "stage_shader(stage, f)", 2, 2, Notation::Private),
     op_rows::named(Op::FontTable, "font_table(font)", 1, 1, Notation::Private),
+    op_rows::named(Op::Native, "native(name, operand, like)", 2, 3, Notation::Private),
+    op_rows::named(Op::Quote, "quotation(f)", 1, 1, Notation::Private),
 };
 
 constexpr const OpInfo& info(Op op) { return op_table[static_cast<std::size_t>(op)]; }
@@ -152,10 +154,10 @@ static_assert([] {
 }());
 
 /// The built-in function or source of that name.
-constexpr std::optional<Op> find_builtin(std::string_view name, bool in_prelude) {
+constexpr std::optional<Op> find_builtin(std::string_view name, bool with_private) {
   for (const OpInfo& row : op_table) {
     const bool visible = row.notation == Notation::Source || row.notation == Notation::Function ||
-                         (row.notation == Notation::Private && in_prelude);
+                         (row.notation == Notation::Private && with_private);
     if (visible && row.spelling == name) return row.op;
   }
   return std::nullopt;

@@ -68,6 +68,7 @@ enum class Op : std::uint8_t {
   ArraysEqual,   ///< array, array.
   CompareTexts,  ///< text, text.
   Format,        ///< leaves. imm: a `format_code`.
+  Native,        ///< leaves. imm: a `native_code`. Gives a text or an array; see vm/values/native.h.
 
   // Kernels run a `Body`. Their first operands are its bounds, and its first parameters its indices.
   // Their values, like those of `Once` and `Call`, are picked by `Result`.
@@ -158,6 +159,7 @@ inline constexpr OpInfo op_table[] = {
     {Op::ArraysEqual, "arrays_equal", OpClass::Library, 20},
     {Op::CompareTexts, "compare_texts", OpClass::Library, 20},
     {Op::Format, "format", OpClass::Library, 200},
+    {Op::Native, "native", OpClass::Library, 200},
     {Op::Generate, "generate", OpClass::Tuple, 50},
     {Op::Collect, "collect", OpClass::Tuple, 50},
     {Op::Loop, "loop", OpClass::Tuple, 5},

@@ -74,7 +74,8 @@ Value* Emitter::arithmetic(const ir::Node& node, Values operands) {
     case Op::Const: case Op::Param: case Op::Tick: case Op::Dt: case Op::Read: case Op::Take: case Op::Select:
     case Op::Length: case Op::Size: case Op::Item: case Op::Data: case Op::Literal: case Op::Set: case Op::Concat:
     case Op::Slice: case Op::Flatten: case Op::Sort: case Op::MatchKeys: case Op::ArraysEqual:
-    case Op::CompareTexts: case Op::Format: case Op::Generate: case Op::Collect: case Op::Loop: case Op::Scan:
+    case Op::CompareTexts: case Op::Format: case Op::Native:
+    case Op::Generate: case Op::Collect: case Op::Loop: case Op::Scan:
     case Op::Reduce: case Op::Scatter: case Op::Once: case Op::Call: case Op::Tuple: case Op::Result: case Op::Write:
       break;
       // clang-format on

@@ -303,6 +303,16 @@ class Specializer {
   // fonts.cpp
   const Value* font_table(const Value* font);
 
+  // natives.cpp
+  const Type* value_type();
+  const Value* native(const std::vector<const Value*>& operands);
+  /// `like` has the type of the result, for the functions that need one; see vm/values/native.h.
+  const Value* call_native(std::string_view name, const Value* operand, const Value* like = nullptr);
+
+  // quotation.cpp
+  class Quoter;
+  Signal quotation(const Value& function);
+
   // tests.cpp
   void start_test();
   void define_test(Env& env, const Node& node);
@@ -342,6 +352,7 @@ class Specializer {
   Findings findings_;
   const Type* shader_type_ = nullptr;
   const Type* asset_type_ = nullptr;
+  const Type* value_type_ = nullptr;
   TestPlan* test_ = nullptr;
   std::set<Env*> test_blocks_;
   Trace* trace_ = nullptr;

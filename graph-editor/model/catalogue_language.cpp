@@ -128,6 +128,8 @@ Entry describe(Op op) {
     case Op::Asset: return make({"An image, font, sound or model, by its path from this file.", "import load texture sprite", Fit::Any, {{Fit::Text, "\"\""}}});
     case Op::StageShader: return make({"A function for one stage of drawing a scene, which the GPU runs."});
     case Op::FontTable: return make({"The measures of a font's letters."});
+    case Op::Native: return make({"Calls one of the machine's functions on values and graphs."});
+    case Op::Quote: return make({"A function's graph, as a value."});
     case Op::PerFloat: return make({"Applies one function to f32s and another to f64s."});
     case Op::Afresh: return make({"Starts a function's states again while a condition is true."});
   }
