@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/compute/choice.h"
+#include "runtime/devices.h"
 #include "runtime/input/controls_device.h"
 #include "runtime/input/profile.h"
 #include "vm/tick_rate.h"
@@ -15,6 +16,13 @@ namespace {
 
 /// Ends a frame after the tick on which the observer wants to pause.
 struct Halt {};
+
+LogLine line_of(const LogEntry& entry) {
+  const LogLine::Kind kind = entry.level == LogEntry::Level::Error     ? LogLine::Kind::Error
+                             : entry.level == LogEntry::Level::Warning ? LogLine::Kind::Warning
+                                                                       : LogLine::Kind::Output;
+  return {kind, entry.tick, entry.message};
+}
 
 }  // namespace
 
@@ -34,6 +42,10 @@ LiveGame::LiveGame(Playable playable, const std::filesystem::path& file, Board& 
   session_.offer_gpu(open, false);
   session_.attach(controls_device(profiles_folder(file.stem().string()),
                                   [this](const std::string& news) { warn(news); }));
+  attach_devices(session_, {.live = true,
+                            .files = default_access(file),
+                            .log = [this](const LogEntry& entry) { board_->log(line_of(entry)); },
+                            .warn = [this](const std::string& news) { warn(news); }});
 }
 
 void LiveGame::warn(const std::string& news) { board_->log({LogLine::Kind::Warning, machine_.tick(), news}); }
