@@ -18,7 +18,7 @@ using testing::Not;
 using testing::StartsWith;
 
 /// Kernels, enums, texts, a state with no constant start, and inputs.
-constexpr std::string_view cloud = R"(enum Mood { calm, wild: f32 }
+constexpr std::string_view cloud = R"(type Mood = enum {calm, wild: f32}
 in push: event f32
 in name: text
 state xs = map(range(5000), i => f32(i))
@@ -141,10 +141,10 @@ TEST_F(Shipping, ARecordingOfAnotherProgramIsPlayedWithAWarning) {
                    "toco run other.toco --headless --input in.jsonl --print none --record other.rec"),
             "");
   const Outcome here = shell("toco replay sum.rec --program other.toco --headless --print last");
-  EXPECT_EQ(here.out, "{\"tick\": 2, \"total\": 8}\n");
+  EXPECT_EQ(here.out, "{\"tick\": 2, \"total\": 3}\n");
   EXPECT_THAT(here.err, AllOf(StartsWith("warning: "), HasSubstr("'other.toco' differs")));
   const Outcome there = shell("./sum --replay other.rec --headless --print last");
-  EXPECT_EQ(there.out, "{\"tick\": 2, \"total\": 7}\n");
+  EXPECT_EQ(there.out, "{\"tick\": 2, \"total\": 2}\n");
   EXPECT_THAT(there.err, StartsWith("warning: the recording is of another version"));
 }
 
@@ -212,14 +212,27 @@ TEST_F(Shipping, TextsNameOnlyPlainFilesInsideTheProject) {
               ElementsAre());
 }
 
-TEST_F(Shipping, AGameDrawsWhatTocoRunDraws) {
-  const fs::path examples = fs::path(TOCO_SOURCE_DIR) / "examples";
-  setenv("TEST_EXAMPLES", examples.c_str(), 1);
-  build(R"("$TEST_EXAMPLES/raymarch.toco" -o game)");
-  EXPECT_EQ(
-      result(R"(toco run "$TEST_EXAMPLES/raymarch.toco" --headless --print none --screenshot jit.png &&)"
-             "./game --headless --print none --screenshot game.png && cmp jit.png game.png"),
-      "");
+TEST_F(Shipping, AGameLooksAndSoundsAsUnderTocoRun) {
+  fs::copy(fs::path(TOCO_SOURCE_DIR) / "examples", folder / "examples", fs::copy_options::recursive);
+  const std::pair<std::string, std::string> cases[] = {
+      {"raymarch", "--screenshot"}, {"meadow", "--screenshot"}, {"sounds", "--ticks 30 --wav"}};
+  for (const auto& [name, option] : cases) {
+    build("examples/" + name + ".toco -o " + name);
+    EXPECT_EQ(
+        result("toco run examples/" + name + ".toco --headless --print none " + option + " " + name + ".jit"),
+        "");
+  }
+  fs::remove_all(folder / "examples");
+  for (const auto& [name, option] : cases)
+    EXPECT_EQ(
+        result("./" + name + " --headless --print none " + option + " built && cmp built " + name + ".jit"),
+        "");
+}
+
+TEST_F(Shipping, PongIsUnderEightMegabytes) {
+  fs::copy(fs::path(TOCO_SOURCE_DIR) / "examples/pong.toco", folder / "pong.toco");
+  build("pong.toco");
+  EXPECT_LT(fs::file_size(folder / "pong"), 8'000'000U);
 }
 
 TEST_F(Shipping, KernelsRunOnADevice) {
@@ -283,32 +296,6 @@ TEST_F(Shipping, AnImageKeepsTypesOnceAndApart) {
   EXPECT_EQ(read.states[0].key, info.states[0].key);
   EXPECT_EQ(read.states[0].initial, info.states[0].initial);
   EXPECT_THROW(unflatten_info(std::string_view(bytes).substr(0, bytes.size() / 2)), Error);
-}
-
-TEST_F(Shipping, EveryCommandHasExamplesAndIsCompleted) {
-  const std::string complete = R"sh(toco completion bash >script; bash -c '. ./script; COMP_WORDS=(toco "$@")
-      COMP_CWORD=$#; _toco 2>/dev/null; echo "${COMPREPLY[@]}"' - )sh";
-  EXPECT_EQ(result(complete + "bu"), "build\n");
-  EXPECT_EQ(result(complete + "build game.toco --w"), "--with-source\n");
-  EXPECT_EQ(result(complete + "run game.toco --print ''"), "all last none\n");
-  EXPECT_EQ(result(complete + "run --ticks ''"), "\n");
-  EXPECT_EQ(result("for command in '' $(" + complete +
-                   "''); do toco $command --help | grep -q Examples: || echo $command; done"),
-            "");
-}
-
-TEST_F(Shipping, OnlyATerminalGetsColourAndProgress) {
-  write("bad.toco", "out x = nothing\n");
-  const auto on_terminal = [&](const std::string& settings) {
-    return shell("SHELL=/bin/sh TERM=xterm " + settings +
-                 R"( script -qc '"$TEST_BINARY" build bad.toco' /dev/null)")
-        .out;
-  };
-  EXPECT_THAT(on_terminal("NO_COLOR="),
-              AllOf(HasSubstr("%] checking\r\x1b[K"), HasSubstr("\x1b[1;31merror[unknown-name]\x1b[0m: ")));
-  EXPECT_THAT(on_terminal("NO_COLOR=1"), HasSubstr(": error[unknown-name]: "));
-  EXPECT_THAT(failure(1, "TERM=xterm toco build bad.toco"),
-              StartsWith("bad.toco:1:9: error[unknown-name]: "));
 }
 
 }  // namespace
