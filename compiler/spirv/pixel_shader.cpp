@@ -118,6 +118,9 @@ void bind_stage(const ir::Function& function, Stage stage, ShaderText& text, Bod
                                 is_normal ? " * (gl_FrontFacing ? 1.0 : -1.0)" : ""));
     }
   }
+  // A mesh's vertex shader has two more outputs, and each must have its input.
+  if (stage == Stage::Surface)
+    text.define("layout(location = 6) in vec3 relative;\nlayout(location = 7) in vec4 tangent;\n");
   writer.special = [&, stage, pictures = params[given_params(stage) - 1]](ir::NodeId id) {
     const ir::Node& node = function[id];
     if (info(node.op).kind != ir::OpClass::Reader || node.operands[0] != pictures) return false;

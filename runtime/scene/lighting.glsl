@@ -46,7 +46,7 @@ vec3 lamp_light(Surface s, Lamp lamp) {
 // The sky in a direction, by its height from -1 to 1.
 vec3 sky_color(float height) {
   float low = 1.0 - max(height, 0.0);
-  vec3 above = mix(frame.sky_top, frame.sky_horizon, low * low * low * low);
+  vec3 above = mix(frame.sky_top, frame.sky_horizon, low * low * low * low * low * low);
   return mix(above, frame.sky_ground, smoothstep(0.0, 0.25, -height));
 }
 

@@ -216,7 +216,7 @@ class Recorder {
     }
     for (const MeshDraw& draw : plan_.blended) draw_mesh(draw, Job::BlendedMesh);
     draw_sprites();
-    vkCmdEndRenderPass(commands_);
+    end_lighting(commands_);
     return light;
   }
 

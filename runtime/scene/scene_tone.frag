@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // From light to sRGB. Colours below the knee stay as they are, so a material looks as it was picked; brighter ones
-// keep their hue, and fade to white.
+// fade to white, and their hue drifts a little as on film, so that a fire goes through yellow.
 #include "frame.glsl"
 #include "cover.glsl"
 
@@ -13,9 +13,10 @@ void main() {
   vec4 light = texture(picture, uv_step.xy);
   vec3 c = bounded(light.rgb * frame.exposure);
   if (maps_tones) {
+    vec3 lowered = min(c, 1.0 - (1.0 - knee) * (1.0 - knee) / (max(c, knee) + 1.0 - 2.0 * knee));
     float peak = max(max(c.r, c.g), max(c.b, knee));
-    float lowered = 1.0 - (1.0 - knee) * (1.0 - knee) / (peak + 1.0 - 2.0 * knee);
-    c = mix(vec3(lowered), c * (lowered / peak), 1.0 / (0.2 * (peak - lowered) + 1.0));
+    float top = max(max(lowered.r, lowered.g), max(lowered.b, knee));
+    c = mix(vec3(top), mix(c * (top / peak), lowered, 0.6), 1.0 / (0.06 * (peak - top) + 1.0));
   }
   // Opacity is multiplied in after the curve. Light that adds to what is behind has none.
   float opacity = clamp(light.a, 0.0, 1.0);

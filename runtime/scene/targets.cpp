@@ -51,8 +51,10 @@ vulkan::Handle<VkRenderPass> make_pass(const vulkan::Device& device,
       VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
   constexpr VkAccessFlags all = writes | VK_ACCESS_COLOR_ATTACHMENT_READ_BIT |
                                 VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT;
-  const std::array<VkSubpassDependency, 2> dependencies{
+  const std::array<VkSubpassDependency, 3> dependencies{
       {{VK_SUBPASS_EXTERNAL, 0, stages, stages, writes, all},
+       {0, 0, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT, VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT, 0, 0,
+        VK_DEPENDENCY_BY_REGION_BIT},
        {0, VK_SUBPASS_EXTERNAL, stages, stages, writes, all}}};
   const VkRenderPassCreateInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                     .attachmentCount = count,
@@ -151,6 +153,14 @@ void Targets::begin(VkCommandBuffer commands, Step step, std::initializer_list<c
                                    .pClearValues = zeros.data()};
   vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
   set_area(commands, 0, size);
+}
+
+// Storing an attachment counts as a write, even if nothing has changed it.
+void end_lighting(VkCommandBuffer commands) {
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT,
+                       VK_PIPELINE_STAGE_LATE_FRAGMENT_TESTS_BIT, VK_DEPENDENCY_BY_REGION_BIT, 0, nullptr, 0,
+                       nullptr, 0, nullptr);
+  vkCmdEndRenderPass(commands);
 }
 
 void set_area(VkCommandBuffer commands, int left, PixelSize size) {

@@ -70,6 +70,9 @@ class Targets {
   std::map<std::pair<Step, std::vector<VkImageView>>, vulkan::Handle<VkFramebuffer>> framebuffers_;
 };
 
+/// Ends a pass of `Step::Lighting`, whose shaders may have sampled its depths.
+void end_lighting(VkCommandBuffer commands);
+
 /// Sets the viewport and the scissor to a rectangle at the top of the target.
 void set_area(VkCommandBuffer commands, int left, PixelSize size);
 
