@@ -109,7 +109,9 @@ void Painter::add(const Command& command, const Placement& placement, const Plac
   switch (command.shape) {
     case Shape::Rect:
     case Shape::Line: return add_outline(command, placement, easel);
-    case Shape::Text: return typesetter_.add(picture.texts[index], command, placement, supplies_, easel);
+    case Shape::Text:
+      return typesetter_.add(picture.texts[index], command, picture.groups[command.group].tint, placement,
+                             supplies_, easel);
     case Shape::Image: return add_image(command, picture.images[index], placement, easel);
     case Shape::Points: return add_points(command, picture.points[index], placement, easel);
     case Shape::Shader: return add_shading(command, picture.shadings[index], placement, easel);

@@ -16,7 +16,7 @@ Function* find(const char* name) {
   return reinterpret_cast<Function*>(dlsym(library(), name));
 }
 
-/// All that are named here have been in HarfBuzz since its first release.
+/// Every release of that library has all the functions that are named here.
 #define TOCO_HARFBUZZ(name) find<decltype(hb_##name)>("hb_" #name)
 
 template <class T>

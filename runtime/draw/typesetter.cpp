@@ -64,8 +64,8 @@ Typesetter::Face& Typesetter::face_of(const std::shared_ptr<const LoadedAsset>& 
   return face;
 }
 
-void Typesetter::add(const Picture::Text& text, const Picture::Command& command, const Placement& placement,
-                     Supplies& supplies, Easel& easel) {
+void Typesetter::add(const Picture::Text& text, const Picture::Command& command, Rgba tint,
+                     const Placement& placement, Supplies& supplies, Easel& easel) {
   const Affine& to_pixels = placement.to_pixels();
   const double size = command.size.y;
   const double pixels = size * to_pixels.stretch();
@@ -84,8 +84,9 @@ void Typesetter::add(const Picture::Text& text, const Picture::Command& command,
     }
   }
   if (face == nullptr) face = &built_in(text.bold);
-  const Coat border{size, letters.spread + std::min(text.outline / size, max_spread),
-                    text.outline > 0 ? tinted(text.outline_color, letters.color | 0xffffff00) : 0};
+  const Coat border{
+      size, letters.spread + std::min(text.outline / size, max_spread),
+      text.outline > 0 ? tinted(text.outline_color, (tint & 0xffffff00) | (letters.color & 0xffU)) : 0};
 
   const Box near = to_pixels.inverse()(easel.clip()).grown(max_reach * size);
   const std::vector<TextLine> lines = lines_of(text, command.at, size, face->type->measures());

@@ -21,9 +21,10 @@ class Typesetter {
   void start_list();
 
   /// Adds the glyphs of `text` that can be seen. The built-in font stands in for one that is loading,
-  /// faintly, and for a faulty one, in magenta.
+  /// faintly, and for a faulty one, in magenta. `tint` multiplies the outline, as it has the command's
+  /// colour.
   /// @throws Error past `max_quads` or `max_texel_words`.
-  void add(const Picture::Text& text, const Picture::Command& command, const Placement& placement,
+  void add(const Picture::Text& text, const Picture::Command& command, Rgba tint, const Placement& placement,
            Supplies& supplies, Easel& easel);
 
  private:

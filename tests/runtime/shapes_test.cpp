@@ -109,7 +109,7 @@ TEST_F(Shapes, BuffersGrowForLargePictures) {
 }
 
 TEST(Viewport, MapsPixelsBackToTheCanvas) {
-  const Viewport viewport({320, 180}, {640, 1000});
+  const Viewport viewport(Vec2{320, 180}, {640, 1000});
   EXPECT_EQ(viewport.to_pixels({0, 0}), (Vec2{0, 320}));
   EXPECT_EQ(viewport.to_canvas({640, 680}), (Vec2{320, 180}));
 }
