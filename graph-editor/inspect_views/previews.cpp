@@ -156,7 +156,7 @@ void Previews::draw_table(const Part& part) {
 }
 
 std::optional<Vec2> Previews::draw_picture(const Part& part, const Memory& memory) {
-  const Viewport view(memory.picture->canvas,
+  const Viewport view(*memory.picture,
                       {static_cast<int>(part.width), static_cast<int>(px(interactive_ ? 240 : 200))});
   const PixelSize size{std::max(1, view.size.width), std::max(1, view.size.height)};
   ImGui::Dummy({static_cast<float>(size.width), static_cast<float>(size.height)});

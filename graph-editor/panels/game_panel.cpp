@@ -108,7 +108,7 @@ void GamePanel::draw_view(float height) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const PixelSize room{std::max(1, static_cast<int>(ImGui::GetContentRegionAvail().x)),
                        std::max(1, static_cast<int>(height))};
-  const Viewport fitted(status.picture ? status.picture->canvas : Picture().canvas, room);
+  const Viewport fitted = status.picture ? Viewport(*status.picture, room) : Viewport(Picture(), room);
   const PixelSize size{std::max(1, fitted.size.width), std::max(1, fitted.size.height)};
   if (std::exchange(view_, size) != size) workspace_->runner().set_view(size);
   const ImVec2 min{corner.x + static_cast<float>(fitted.origin.x), corner.y};

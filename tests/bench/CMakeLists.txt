@@ -25,3 +25,8 @@ add_executable(scene_bench scene.cpp)
 toco_settings(scene_bench)
 target_compile_definitions(scene_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(scene_bench PRIVATE toco_compiler toco_runtime)
+
+add_executable(sprites_bench sprites.cpp)
+toco_settings(sprites_bench)
+target_compile_definitions(sprites_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(sprites_bench PRIVATE toco_runtime toco_compiler)
