@@ -22,6 +22,7 @@ include(cmake/notices.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(vm)
+add_subdirectory(embed)
 add_subdirectory(stdlib)
 add_subdirectory(examples)
 add_subdirectory(compiler)

@@ -1,7 +1,6 @@
 #include "vm/format.h"
 
 #include <fmt/format.h>
-#include <utf8proc.h>
 
 #include <charconv>
 #include <cmath>
@@ -51,19 +50,26 @@ void append_escaped(std::string& out, char ascii) {
   }
 }
 
-/// The length of the character that `bytes` starts with, or a negative number if that is not UTF-8.
-std::ptrdiff_t character_length(std::string_view bytes) {
-  utf8proc_int32_t point = 0;
-  return utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(bytes.data()), std::ssize(bytes), &point);
-}
+/// A character of UTF-8, or the bytes that one U+FFFD replaces: as Unicode recommends, the longest start of a
+/// valid character.
+struct Character {
+  std::size_t length = 1;
+  bool valid = false;
+};
 
-/// The bytes that one U+FFFD replaces: as Unicode recommends, the longest start of a valid character.
-std::size_t broken_length(std::string_view bytes) {
-  for (std::size_t length = std::min<std::size_t>(bytes.size(), 3); length > 1; --length) {
-    const std::string completed = std::string(bytes.substr(0, length)) + "\x80\x80";
-    if (character_length(completed) > 0) return length;
+/// `bytes` does not start with ASCII. This is table 3-7 of the Unicode Standard; utf8proc cannot go where
+/// embed/ takes this file.
+Character first_character(std::string_view bytes) {
+  const auto lead = static_cast<unsigned char>(bytes[0]);
+  if (lead < 0xc2 || lead > 0xf4) return {};
+  const std::size_t length = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+  int least = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  int most = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  for (std::size_t k = 1; k < length; ++k, least = 0x80, most = 0xbf) {
+    const int byte = k < bytes.size() ? static_cast<unsigned char>(bytes[k]) : 0;
+    if (byte < least || byte > most) return {k, false};
   }
-  return 1;
+  return {length, true};
 }
 
 /// Where a value's leaves are: in a row of words, or across the columns of an array.
@@ -187,12 +193,10 @@ void append_json_string(std::string& out, std::string_view bytes) {
       append_escaped(out, bytes[0]);
     } else if (byte < 0x80) {
       out += bytes[0];
-    } else if (const std::ptrdiff_t length = character_length(bytes); length > 0) {
-      used = length;
-      out += bytes.substr(0, used);
     } else {
-      used = broken_length(bytes);
-      out += "\xef\xbf\xbd";
+      const Character character = first_character(bytes);
+      used = character.length;
+      out += character.valid ? bytes.substr(0, used) : "\xef\xbf\xbd";
     }
     bytes.remove_prefix(used);
   }

@@ -25,6 +25,15 @@ std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target, Tier tie
     if (llvm::cl::Option* option = llvm::cl::getRegisteredOptions().lookup("disable-post-ra"))
       option->addOccurrence(0, "", "true");
   });
+  static std::once_flag cross_registered;
+  if (target.triple.starts_with("aarch64")) {
+    std::call_once(cross_registered, [] {
+      LLVMInitializeAArch64TargetInfo();
+      LLVMInitializeAArch64Target();
+      LLVMInitializeAArch64TargetMC();
+      LLVMInitializeAArch64AsmPrinter();
+    });
+  }
   std::string error;
   const llvm::Target* found = llvm::TargetRegistry::lookupTarget(target.triple, error);
   if (found == nullptr) throw std::runtime_error("LLVM has no back end for this processor: " + error);

@@ -1,7 +1,6 @@
 #include "vm/store/encoding.h"
 
 #include <fmt/core.h>
-#include <sodium.h>
 
 #include <algorithm>
 #include <bit>
@@ -117,15 +116,6 @@ Value read(Cursor& cursor, int depth, const GetPiece& get) {
 }
 
 }  // namespace
-
-Hash hash_of(std::string_view bytes) {
-  // This only picks the quickest code for the processor, so hashing is right even if it fails.
-  [[maybe_unused]] static const int started = sodium_init();
-  Hash hash{};
-  crypto_generichash_blake2b(reinterpret_cast<unsigned char*>(hash.data()), hash.size(),
-                             reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), nullptr, 0);
-  return hash;
-}
 
 void append_count(std::string& out, std::uint64_t count) {
   for (; count >= 0x80; count >>= 7) out += static_cast<char>(count | 0x80);

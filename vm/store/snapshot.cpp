@@ -136,6 +136,10 @@ StateChanges restore_snapshot(Machine& machine, const Value& snapshot) {
   return restore(machine, snapshot, false);
 }
 
+StateChanges restore_own_snapshot(Machine& machine, const Value& snapshot) {
+  return restore(machine, snapshot, true);
+}
+
 void save_snapshot(const Machine& machine, const std::filesystem::path& path) {
   const std::string bytes = to_stream(take_snapshot(machine));
   if (bytes.size() > max_file_bytes) {
@@ -149,7 +153,7 @@ StateChanges load_snapshot(Machine& machine, const std::filesystem::path& path) 
   std::string bytes = read_file(path);
   try {
     const Value snapshot = from_stream(std::exchange(bytes, {}));
-    return restore(machine, snapshot, true);
+    return restore_own_snapshot(machine, snapshot);
   } catch (const Cancelled&) {
     throw;
   } catch (const PlacedError&) {

@@ -21,8 +21,11 @@ StateChanges restore_snapshot(Machine& machine, const Value& snapshot);
 /// @throws Error, naming the file. An older file of that name is then whole.
 void save_snapshot(const Machine& machine, const std::filesystem::path& path);
 
-/// `restore_snapshot` from a file. It also refuses the snapshot of an unrelated program: one that has states,
-/// of which this program has none.
+/// As `restore_snapshot`, but it also refuses the snapshot of an unrelated program: one that has states, of
+/// which this program has none.
+StateChanges restore_own_snapshot(Machine& machine, const Value& snapshot);
+
+/// `restore_own_snapshot` from a file.
 /// @throws Error, naming the file and the cause. Nothing has changed then.
 StateChanges load_snapshot(Machine& machine, const std::filesystem::path& path);
 
