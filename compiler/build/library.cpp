@@ -93,10 +93,11 @@ std::string link_library(Processor processor, const Image& image, const std::str
   const std::vector<ImageTarget> targets = targets_for(processor);
   const std::string info = native::data_object(image.flat_info, targets[0].target, "toco_image_info");
   const std::string mark = native::data_object(interface + '\0', targets[0].target, "toco_image_interface");
-  std::vector<LinkInput> inputs{
-      {"runtime.o", library_runtime(processor)}, {"info.o", info}, {"interface.o", mark}};
+  std::vector<LinkInput> inputs{{"info.o", info}, {"interface.o", mark}};
   for (std::size_t k = 0; k < targets.size(); ++k)
     inputs.push_back({targets[k].prefix + ".o", image.objects[k]});
+  // It comes last, since padding after its unwind table would read as the end of the whole table.
+  inputs.push_back({"runtime.o", library_runtime(processor)});
   return link(inputs, {"--relocatable"});
 }
 

@@ -3,7 +3,9 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Target/TargetMachine.h>
 
+#include "compiler/llvm/keep_exact.h"
 #include "compiler/llvm/widen_masks.h"
 
 namespace toco::native {
@@ -47,6 +49,9 @@ void optimise(llvm::Module& module, llvm::TargetMachine& machine, unsigned regis
   for (llvm::Function& function : module) widen_masks(function, register_bits);
   modules.invalidate(module, llvm::PreservedAnalyses::none());
   run("function(adce)");
+  if (machine.getTargetTriple().isAArch64()) {
+    for (llvm::Function& function : module) keep_exact(function);
+  }
 }
 
 }  // namespace toco::native
