@@ -1,6 +1,7 @@
 // What all of a scene's shaders share. It mirrors plan.h. Positions are relative to the camera.
 
-// Bits of `Feature`. A software device runs both sides of every branch, so what is unused must be folded away.
+// Bits of `Feature`. A software device runs both sides of every branch, so what is unused must be folded
+// away.
 layout(constant_id = 0) const uint features = 0;
 const bool has_color_map = (features & 1u) != 0u;
 const bool has_normal_map = (features & 2u) != 0u;

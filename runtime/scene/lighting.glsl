@@ -40,7 +40,8 @@ vec3 lamp_light(Surface s, Lamp lamp) {
   float part = squared / max(lamp.range * lamp.range, 1e-20);
   float window = clamp(1.0 - part * part, 0.0, 1.0);
   float cone = clamp(dot(-to_light, lamp.direction) * lamp.cone_scale + lamp.cone_offset, 0.0, 1.0);
-  return reflected(s, to_light) * lamp.light * (is_sun ? 1.0 : window * window * cone * cone / max(squared, 0.01));
+  return reflected(s, to_light) * lamp.light *
+         (is_sun ? 1.0 : window * window * cone * cone / max(squared, 0.01));
 }
 
 // The sky in a direction, by its height from -1 to 1.

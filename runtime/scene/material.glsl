@@ -1,4 +1,5 @@
-// A mesh's material, and what its vertex shader hands on. The first six are those of `Shader::Stage::Surface`.
+// A mesh's material, and what its vertex shader hands on. The first six are those of
+// `Shader::Stage::Surface`.
 
 layout(push_constant) uniform Material {
   vec4 color;

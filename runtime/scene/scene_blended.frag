@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Lights a transparent mesh. What it mirrors does not fade with its opacity, as with glass, until it is nearly gone.
+// Lights a transparent mesh. What it mirrors does not fade with its opacity, as with glass, until it is
+// nearly gone.
 #include "frame.glsl"
 #include "lighting.glsl"
 #include "sunlight.glsl"

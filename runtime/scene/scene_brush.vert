@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// The box round a brush, as a strip of 14 vertices. Only its far faces are drawn, so the camera may be inside it.
+// The box round a brush, as a strip of 14 vertices. Only its far faces are drawn, so the camera may be inside
+// it.
 #include "frame.glsl"
 #define VARYING out
 #include "brush.glsl"
@@ -22,9 +23,13 @@ void main() {
   gl_Position = project(position);
   gl_Position.z = mix(frame.near, 0.5, frame.orthographic);
   exit_distance = vec4(corner, distance_ahead(position));
-  ray_advance = vec4(turn(brush_rotation * vec4(-1.0, -1.0, -1.0, 1.0), ray) / brush_scale.xyz, dot(ray, frame.ahead));
+  ray_advance =
+      vec4(turn(brush_rotation * vec4(-1.0, -1.0, -1.0, 1.0), ray) / brush_scale.xyz, dot(ray, frame.ahead));
   core_glow = brush_core;
-  corner_bevel_taper = brush_form;
+  float nearest = max(distance_ahead(position_metallic.xyz) - distance(position, position_metallic.xyz), 0.0);
+  float pixel = 2.0 * frame.half_height * frame.pixel.y * clip_depth(nearest).y;
+  float widest = max(max(brush_scale.x, brush_scale.y), brush_scale.z);
+  corner_bevel_taper = vec4(brush_form, clamp(0.08 * pixel / widest, 1e-3, 0.05));
   rotation = brush_rotation;
   scale_roughness = brush_scale;
   color_metallic = vec4(brush_color.wzy, position_metallic.w);

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// One triangle that covers the target, at the farthest depth. Its outputs are those of `Shader::Stage::Effect`.
+// One triangle that covers the target, at the farthest depth. Its outputs are those of
+// `Shader::Stage::Effect`.
 #include "frame.glsl"
 
 layout(push_constant) uniform Source { vec2 pixel; } source;

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Lights the stored surfaces by the sky and the sun. Its alpha is how much of their own light gets through the fog.
+// Lights the stored surfaces by the sky and the sun. Its alpha is how much of their own light gets through
+// the fog.
 #include "frame.glsl"
 #include "cover.glsl"
 #include "lighting.glsl"

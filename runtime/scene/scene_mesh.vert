@@ -23,7 +23,8 @@ void main() {
   vec3 along = vertex_tangent.xyz;
   if (is_skinned) {
     uvec4 at = joints + material.first_joint;
-    mat3x4 bend = skin[at.x] * weights.x + skin[at.y] * weights.y + skin[at.z] * weights.z + skin[at.w] * weights.w;
+    mat3x4 bend =
+        skin[at.x] * weights.x + skin[at.y] * weights.y + skin[at.z] * weights.z + skin[at.w] * weights.w;
     position = vec4(position, 1.0) * bend;
     normal = vec4(normal, 0.0) * bend;
     along = vec4(along, 0.0) * bend;

@@ -6,7 +6,8 @@
 layout(push_constant) uniform Sprites {
   uvec2 frames;
   float cover;  // 0 if they glow.
-} sprites;
+}
+sprites;
 
 layout(location = 0) in vec4 position_radius;
 layout(location = 1) in vec4 stretch_angle;
@@ -21,7 +22,8 @@ layout(location = 2) flat out vec3 haze;
 void main() {
   vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
   vec3 center = position_radius.xyz;
-  float pixel = 2.0 * frame.half_height * frame.pixel.y * clip_depth(max(distance_ahead(center), frame.near)).y;
+  float pixel =
+      2.0 * frame.half_height * frame.pixel.y * clip_depth(max(distance_ahead(center), frame.near)).y;
   float radius = max(position_radius.w, 1.25 * pixel);
 
   // The image's top leads a stretched sprite.

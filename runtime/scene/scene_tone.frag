@@ -1,7 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// From light to sRGB. Colours below the knee stay as they are, so a material looks as it was picked; brighter ones
-// fade to white, and their hue drifts a little as on film, so that a fire goes through yellow.
+// From light to sRGB. Colours below the knee stay as they are, so a material looks as it was picked; brighter
+// ones fade to white, and their hue drifts a little as on film, so that a fire goes through yellow.
 #include "frame.glsl"
 #include "cover.glsl"
 
@@ -24,5 +24,6 @@ void main() {
   float share = max(max(max(c.r, c.g), max(c.b, 1e-6)), opacity);
   share = mix(1.0, share, min(opacity / share, 1.0));
   c /= share;
-  color = vec4(mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308))) * share, opacity);
+  color = vec4(mix(1.055 * pow(c, vec3(1.0 / 2.4)) - 0.055, c * 12.92, lessThan(c, vec3(0.0031308))) * share,
+               opacity);
 }

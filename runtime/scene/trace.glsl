@@ -3,8 +3,8 @@
 #define VARYING in
 #include "brush.glsl"
 
-// The direction away from the brush, and the distance to it. The core is a rounded rectangle in x and z, drawn up
-// through y while it shrinks by the taper; the surface is the bevel away from that.
+// The direction away from the brush, and the distance to it. The core is a rounded rectangle in x and z,
+// drawn up through y while it shrinks by the taper; the surface is the bevel away from that.
 vec4 field(vec3 p) {
   vec3 core = core_glow.xyz;
   float corner = corner_bevel_taper.x;
@@ -27,14 +27,15 @@ vec4 field(vec3 p) {
   return vec4(outward.x, away.y, outward.y, distance - corner_bevel_taper.y);
 }
 
-// Sets the pixel's depth and gives the normal in the brush's space, or discards the pixel. The field is convex, so
-// Newton's steps never pass the surface, and a ray along which it rises has missed. A few steps do, where sphere
-// tracing takes dozens.
+// Sets the pixel's depth and gives the normal in the brush's space, or discards the pixel. The field is
+// convex, so Newton's steps never pass the surface, and a ray along which it rises has missed. A few steps
+// do, where sphere tracing takes dozens.
 vec3 trace() {
   float norm = inversesqrt(dot(ray_advance.xyz, ray_advance.xyz));
   vec3 direction = ray_advance.xyz * norm;
   float advance = ray_advance.w * norm;
-  vec3 slabs = (core_glow.xyz + corner_bevel_taper.y + exit_distance.xyz * sign(direction)) / max(abs(direction), 1e-9);
+  vec3 slabs = (core_glow.xyz + corner_bevel_taper.y + exit_distance.xyz * sign(direction)) /
+               max(abs(direction), 1e-9);
   float entry = -min(min(slabs.x, slabs.y), slabs.z);
   float nearest = (frame.near - exit_distance.w) / advance;
   float t = max(entry, nearest);
@@ -45,7 +46,7 @@ vec3 trace() {
     here = field(exit_distance.xyz + direction * t);
     // From inside, as with a mesh, there is nothing to see.
     missed = t == nearest && here.w < 0.0;
-    if (here.w < 1e-3) break;
+    if (here.w < corner_bevel_taper.w) break;
     float closing = -dot(here.xyz, direction);
     t += here.w / max(closing, 1e-9);
     missed = !(t < 1e-2);

@@ -1,0 +1,1 @@
+toco_tests(drawing3d_tests gpu toco_runtime toco_compiler)
