@@ -12,6 +12,9 @@ namespace {
 /// An orthographic camera picks levels of detail as if it were where a lens of this half height shows as
 /// much.
 constexpr float usual_half_height = 0.5F;
+/// Up to this many copies in a draw go from near to far, so that hidden pixels are not shaded. More are
+/// likely small, and hide less than sorting would cost.
+constexpr std::size_t max_sorted = 2048;
 
 glm::vec3 light_of(Packed color) {
   const auto channel = [&](unsigned shift) { return static_cast<float>(color >> shift & 0xffU) / 255; };
@@ -70,11 +73,16 @@ std::vector<Copy> copies_of(const Pieces& pieces, const Lens& camera) {
           camera.orthographic > 0 ? camera.half_height / usual_half_height : glm::length(center);
       std::size_t level = 0;
       while (level + 1 < piece.levels.size() && distance >= piece.levels[level + 1].from * scale) ++level;
-      if (piece.levels[level].index_count == 0) continue;
+      if (piece.levels[level].index_count == 0 || !std::isfinite(distance + center.x + center.y + center.z))
+        continue;
       groups[2 * level + (instance.scale < 0 ? 1 : 0)].push_back(
           {&piece, &piece.levels[level], &instance, {center, piece.bounds.radius * scale}});
     }
     for (std::vector<Copy>& group : groups) {
+      if (group.size() <= max_sorted) {
+        std::ranges::stable_sort(
+            group, {}, [&](const Copy& copy) { return glm::dot(copy.bounds.center, camera.ahead); });
+      }
       copies.insert(copies.end(), group.begin(), group.end());
       group.clear();
     }

@@ -123,6 +123,9 @@ TEST(ScenePlan, AComputedMeshChangesLevelByDistanceAndScale) {
     farther: [scene.level({vertices: [], indices: []}, 50), scene.level(mesh.plane(vec2(1, 1)), 20)],
   )])");
   EXPECT_THAT(counts(planned.plan.camera.meshes), ElementsAre(Pair(12, 2), Pair(2, 2)));
+  std::vector<float> depths;
+  for (const Instance& instance : planned.plan.instances) depths.push_back(instance.rows[2].w);
+  EXPECT_THAT(depths, ElementsAre(-5, -30, -21, -30));
 }
 
 // A unit covers 50 pixels at a distance of 1, so an error of 0.1 is a pixel at 5 from the bounds.
