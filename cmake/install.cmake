@@ -1,5 +1,5 @@
-# `cmake --install` and the Debian package. The binary holds all that it reads, so a prefix may be moved; the
-# standard library and the examples are installed for people to read.
+# `cmake --install` and the Debian package. No file holds the prefix, so it may be moved. `toco` has the
+# standard library and the examples inside it; these copies are for people to read.
 include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 
