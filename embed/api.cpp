@@ -1,5 +1,7 @@
 // The C functions of a library, as compiler/build/library_header.cpp declares them. `toco build` gives them
 // the library's name in place of `toco_library`, and hides every other symbol.
+#include <unwind.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <exception>
@@ -49,8 +51,16 @@ namespace {
 
 constexpr const char* no_memory = "the system has no more memory";
 
-/// Null if they are good.
-const char* fault_of(const Options& options) {
+/// Whether exceptions can be caught here. GCC leaves the table that they need out of a static executable.
+bool can_unwind() {
+  return _Unwind_FindEnclosingFunction(reinterpret_cast<char*>(&can_unwind) + 1) != nullptr;
+}
+
+/// Why no instance may be made, or null.
+const char* fault_of(const char* interface, const Options& options) {
+  if (interface == nullptr || std::string_view(interface) != &toco_image_interface[0])
+    return "the library's ports are not those of the header; compile with its own header";
+  if (!can_unwind()) return "the host has no index of its unwind tables; link it with -Wl,--eh-frame-hdr";
   static_assert(max_threads == 256 && max_tick_rate == 1000);
   if (options.threads < 0 || options.threads > max_threads) return "`threads` must be from 0 to 256";
   if (options.tick_rate < 0 || options.tick_rate > max_tick_rate) return "`tick_rate` must be from 0 to 1000";
@@ -118,9 +128,7 @@ extern "C" {
 
 Handle* toco_library_create(const char* interface, const Options* options, const char** error) noexcept {
   const Options chosen = options != nullptr ? *options : Options{};
-  const char* fault = interface != nullptr && std::string_view(interface) == &toco_image_interface[0]
-                          ? fault_of(chosen)
-                          : "the library's ports are not those of the header; compile with its own header";
+  const char* fault = fault_of(interface, chosen);
   Handle* handle = nullptr;
   try {
     if (fault == nullptr) handle = make_handle(chosen);

@@ -6,27 +6,27 @@ namespace toco::build {
 
 using graph::NodeKind;
 
-std::vector<std::string> Aliases::of(const Type& record) {
+std::vector<std::string> Aliases::of(const Type& type) {
   std::vector<std::string> names;
   const Module& prelude = project_[Project::prelude];
   for (const Module& module : project_.modules) {
-    if (!module.standard) add_from(module, record, names);
+    if (!module.standard) add_from(module, type, names);
   }
-  add_from(prelude, record, names);
+  add_from(prelude, type, names);
   if (!names.empty()) return names;
   for (const Module& module : project_.modules) {
-    if (module.standard && &module != &prelude) add_from(module, record, names);
+    if (module.standard && &module != &prelude) add_from(module, type, names);
   }
   if (!names.empty()) names.resize(1);
   return names;
 }
 
-void Aliases::add_from(const Module& module, const Type& record, std::vector<std::string>& names) {
+void Aliases::add_from(const Module& module, const Type& type, std::vector<std::string>& names) {
   const bool bare = &module == &project_[Project::main] || &module == &project_[Project::prelude];
   for (const graph::NodeIndex index : module.graph[graph::Graph::root].members) {
     const graph::Node& item = module.graph[index];
     if (item.kind != NodeKind::TypeAlias || (module.standard && item.name.starts_with('_'))) continue;
-    if (spells(module, index, record)) names.push_back(bare ? item.name : module.name + '.' + item.name);
+    if (spells(module, index, type)) names.push_back(bare ? item.name : module.name + '.' + item.name);
   }
 }
 
@@ -45,8 +45,11 @@ bool Aliases::spells(const Module& module, graph::NodeIndex index, const Type& t
            });
   }
   if (node.kind != NodeKind::TypeAlias || !node.type) return false;
-  if (module.graph[node.type->from].kind == NodeKind::EnumType)
-    return type.kind == TypeKind::Enum && type.name == node.name;
+  if (const graph::Node& body = module.graph[node.type->from]; body.kind == NodeKind::EnumType) {
+    const auto name_of_case = [&](graph::NodeIndex each) { return module.graph[each].name; };
+    return type.kind == TypeKind::Enum && type.name == node.name &&
+           std::ranges::equal(body.members, type.fields, {}, name_of_case, &Field::name);
+  }
   const auto [known, is_new] = known_.try_emplace({&node, &type}, false);
   if (is_new) known->second = spells(module, node.type->from, type);
   return known->second;

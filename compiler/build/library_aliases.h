@@ -10,7 +10,8 @@
 
 namespace toco::build {
 
-/// Finds the names that `type` items give to records, which a compiled program no longer knows.
+/// Finds the names that `type` items give to records and enums, with their modules. A compiled
+/// program no longer knows them.
 class Aliases {
  public:
   /// The project has no errors, and outlives it.
@@ -18,10 +19,10 @@ class Aliases {
 
   /// Those of the project's own modules, the main one first, and then those of the prelude. If there are
   /// none, the first of a standard module. Each is as the main module writes it, such as `draw.Color`.
-  std::vector<std::string> of(const Type& record);
+  std::vector<std::string> of(const Type& type);
 
  private:
-  void add_from(const Module& module, const Type& record, std::vector<std::string>& names);
+  void add_from(const Module& module, const Type& type, std::vector<std::string>& names);
   bool spells(const Module& module, graph::NodeIndex index, const Type& type);
   bool name_spells(const Module& module, const graph::Node& name, const Type& type);
 

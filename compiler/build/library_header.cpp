@@ -173,7 +173,8 @@ class Declarations {
   }
 
   std::string declare_enum(const Type& type) {
-    std::string name = names_.global(type.name);
+    const std::vector<std::string> aliases = aliases_.of(type);
+    std::string name = names_.global(aliases.empty() ? type.name : aliases.front());
     const std::string payloads = fields(type, name, "    ");
     std::vector<std::string> cases;
     for (const Field& each : type.fields)

@@ -89,7 +89,7 @@ std::vector<std::string> CNames::members(std::span<const std::string> names) con
   }
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (!given[k].empty()) continue;
-    std::string name = with_underscores(names[k]);
+    std::string name = names[k] == with_underscores(names[k]) ? names[k] : words_of(names[k]);
     if (name.empty() || !is_letter(name[0])) name.insert(name.begin(), 'x');
     if (!is_good(name)) name += '_';
     while (!taken.insert(name).second) name += '_';

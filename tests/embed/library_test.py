@@ -58,6 +58,9 @@ class Api(InFolder):
         with self.subTest("static, and flushing subnormals"):
             host = build_host(HERE / "api.c", archives, "-static", "-Wl,--eh-frame-hdr", "-ffast-math")
             self.assertEqual(call(host).stdout, wanted)
+        with self.subTest("with no way to catch an exception"):
+            host = build_host(EXAMPLE / "main.c", archives, "-Wl,--no-eh-frame-hdr")
+            self.assertIn("link it with -Wl,--eh-frame-hdr", call(host, status=1).stderr)
         with self.subTest("a plug-in of a C++ engine, which has exceptions of its own"):
             plug_in = build_host(HERE / "api.c", archives, "-shared", "-fPIC", "-Wl,-z,defs", "-Dmain=plug_in")
             engine = self.write("engine.cpp", 'extern "C" int plug_in();\n'
@@ -147,6 +150,7 @@ class Header(InFolder):
     def test_the_names_of_types_are_as_the_manual_says(self) -> None:
         self.library(self.write("g.toco", """
             use std.draw
+            in first: draw.Shape
             type Place = {x: f32, y: f32}
             type Enemy = {at: vec2, arms: [{reach: i32}]}
             type Shape = enum {empty, box: {w: i32}}
@@ -157,7 +161,8 @@ class Header(InFolder):
         header = (self.folder / "g.h").read_text()
         for line in ("typedef g_Place g_vec2;", "g_Enemy_arms_item_array arms;", "const g_Enemy *items;",
                      "g_draw_Color value; } tint;", "g_Shape_grid2 value;", "g_Shape_box = 1", "g_Shape_box_value box;",
-                     "g_u8_array int_; /* int */", "int32_t HP_;", "int32_t x_id;", "g_stats value;"):
+                     "g_u8_array int_; /* int */", "int32_t HP_;", "int32_t x_id;", "g_stats value;",
+                     "g_draw_Shape value; } first;", "g_text opaque;"):
             self.assertIn(line, header)
 
 
