@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Makes the pictures of docs/finding-a-bug.md, and editor.png, by working the real editor. usage: make.py TOCO"""
+"""Makes the pictures of docs/finding-a-bug.md, editor.png and assets.png, by working the real editor. usage: make.py TOCO"""
 
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -115,6 +116,13 @@ def pose(editor: Editor) -> None:
     shoot(editor, "editor")
 
 
+def browse(editor: Editor) -> None:
+    editor.click("tab/Assets")
+    editor.click("assets/row/assets/robot.glb")
+    editor.find("assets/picture", "assets/robot.glb")
+    shoot(editor, "assets", "Assets")
+
+
 def main(toco: Path) -> None:
     if RIGHT not in PONG:
         sys.exit("examples/pong.toco no longer has the formula that the bug is planted in")
@@ -131,6 +139,12 @@ def main(toco: Path) -> None:
         file.write_text(PONG)
         with editing(toco, file, (1760, 940), {}) as editor:
             pose(editor)
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(DOCS.parent / "examples/assets", Path(folder) / "assets")
+        file = Path(folder) / "game.toco"
+        file.write_text('out art = [asset("assets/robot.glb"), asset("assets/bell.wav")]\n')
+        with editing(toco, file, (1400, 700), {"layout.size.bottom": 200, "layout.shown.Outline": 0}) as editor:
+            browse(editor)
 
 
 if __name__ == "__main__":
