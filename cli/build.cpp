@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cli/compiling.h"
 #include "compiler/build/game.h"
 #include "compiler/build/library.h"
@@ -36,6 +38,13 @@ std::string summary_of(const build::BuiltGame& game, const fs::path& output) {
                                         : fmt::format("{} and {} more", text, std::ssize(game.data) - named);
 }
 
+/// What to add to the summary of a program that may ask for the compiler.
+std::string note_on_graphs(const Project& project, bool library) {
+  if (std::ranges::count(project.modules, "std.graph", &Module::key) == 0) return {};
+  return library ? "\na library has no compiler: running a graph or a mod in it gives an error value"
+                 : "\nto run graphs or mods it needs Toco of this release, beside it or on the PATH";
+}
+
 /// Each gives what to tell the user, or none if `diagnostics` has errors.
 std::optional<std::string> make_game(const Project& project, const BuildOptions& options,
                                      Diagnostics& diagnostics) {
@@ -69,7 +78,7 @@ int build_file(BuildOptions options) {
     throw;
   }
   const int status = print_diagnostics(project, diagnostics);
-  if (summary) print_note(*summary);
+  if (summary) print_note(*summary + note_on_graphs(project, options.library));
   return status;
 }
 

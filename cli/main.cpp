@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/serve_graphs.h"
 #include "player/command_line.h"
 
 namespace toco::cli {
@@ -24,6 +25,7 @@ Command toco_command() {
               import_command(),
               export_command(),
               asset_command(),
+              serve_graphs_command(TOCO_VERSION),
               completion_command(toco_command),
           }};
 }

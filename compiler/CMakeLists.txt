@@ -11,7 +11,7 @@ foreach(part core glsl hlsl msl cpp reflect c)
   find_package(spirv_cross_${part} CONFIG REQUIRED)
 endforeach()
 
-toco_library(toco_compiler . assets specialize ir passes schedule interpreter llvm spirv inspect)
+toco_library(toco_compiler . assets specialize ir passes schedule interpreter llvm spirv inspect quote)
 target_link_libraries(toco_compiler PUBLIC toco_graph toco_vm
                                     PRIVATE toco_store ${BUDDY_LIBRARY} LLVM nlohmann_json::nlohmann_json
                                             glslang::glslang glslang::SPIRV

@@ -6,7 +6,7 @@ toco_library(toco_embedding .)
 set_target_properties(toco_embedding PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # A host may be a shared library, so toco_vm's objects will not do. These files use no library but the headers of
-# fmt and xxHash. They are compiled as two units, which takes a third of the time.
+# fmt, nlohmann-json and xxHash. They are compiled as three units, which takes a third of the time.
 file(GLOB own CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} *.cpp ${PROJECT_SOURCE_DIR}/vm/kernels/*.cpp)
 set(machine array array_ops blocks convert entry_points format heap image machine machine_adopt machine_device
             match_states residence state_hash tick_rate type watch workers
@@ -15,9 +15,12 @@ set(loops match_keys sort)
 list(TRANSFORM machine REPLACE "^(.+)$" "vm/\\1.cpp")
 list(TRANSFORM loops REPLACE "^(.+)$" "vm/\\1.cpp")
 list(APPEND machine ${own})
+file(GLOB values CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/vm/values/*.cpp)
+list(APPEND values vm/json.cpp)
+set(values_flags -Os -DJSON_NO_IO)
 set(machine_flags -O2)
 set(loops_flags -O3)
-foreach(unit machine loops)
+foreach(unit machine loops values)
   list(TRANSFORM ${unit} REPLACE "^(.+)$" "#include \"\\1\"\n" OUTPUT_VARIABLE lines)
   list(JOIN lines "" lines)
   file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "${lines}")
@@ -35,7 +38,7 @@ list(TRANSFORM roots PREPEND -Wl,--require-defined=toco_library_)
 
 # library_runtime(TRIPLE COMPILER): makes TRIPLE.o.
 function(library_runtime triple compiler)
-  foreach(unit machine loops)
+  foreach(unit machine loops values)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${unit}-${triple}.o)
     add_custom_command(
       OUTPUT ${object}

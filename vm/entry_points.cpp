@@ -9,6 +9,7 @@
 #include "vm/kernels/items.h"
 #include "vm/kernels/offload.h"
 #include "vm/residence.h"
+#include "vm/values/native.h"
 #include "vm/watch.h"
 
 namespace toco {
@@ -61,6 +62,10 @@ Array* toco_format(Frame* frame, std::size_t type, std::int32_t decimals, const 
   if (!frame->heap->residents().empty()) to_host(frame->info->text_types[type]->leaves, leaves);
   append_text(text, *frame->info->text_types[type], leaves, decimals);
   return frame->heap->text(text);
+}
+
+Array* toco_native(Frame* frame, std::uint64_t code, const Word* leaves) {
+  return values::call_native(*frame, code, leaves);
 }
 
 Array* toco_allocate(Frame* frame, const Layout* layout, std::int32_t width, std::int32_t height,
@@ -139,6 +144,7 @@ std::span<const EntryPoint> entry_points() {
       entry("toco_data", toco_data),
       entry("toco_literal", toco_literal),
       entry("toco_format", toco_format),
+      entry("toco_native", toco_native),
       entry("toco_allocate", toco_allocate),
       entry("toco_collect", toco_collect),
       entry("toco_retain", toco_retain),

@@ -9,6 +9,8 @@
 
 #include "vm/array.h"
 #include "vm/error.h"
+#include "vm/values/json.h"
+#include "vm/values/typed.h"
 
 namespace toco {
 namespace {
@@ -143,7 +145,11 @@ class Printer {
 
   void chosen_case(const Type& type, const Leaves& leaves, std::size_t first, bool lone) {
     const Field& chosen = type.fields.at(leaves[first]);
-    if (chosen.type != nullptr) {
+    if (values::is_value_type(type)) {
+      const values::View held(as_text(as_array(leaves[first + 1])));
+      const bool bare = lone && (held.kind() == values::Kind::Text || held.kind() == values::Kind::Symbol);
+      out_ += bare ? std::string(held.as_text()) : values::to_json(held);
+    } else if (chosen.type != nullptr) {
       object({&chosen, 1}, leaves, first);
     } else {
       text(chosen.name, lone);

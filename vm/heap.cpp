@@ -8,6 +8,7 @@
 
 #include "vm/blocks.h"
 #include "vm/error.h"
+#include "vm/heap_limit.h"
 #include "vm/residence.h"
 #include "vm/watch.h"
 
@@ -56,21 +57,25 @@ std::int64_t choose_capacity(const Layout& layout, std::int64_t items) {
 
 }  // namespace
 
+/// The limit stands with the watches, which are given up when it is reached.
+struct Budget : Watches {
+  std::size_t limit = 0;
+};
+
 struct Heap::Pools {
   /// Freed small blocks serve only their own size, so more may be mapped than is alive.
-  explicit Pools(std::size_t bytes) : limit(bytes), blocks(2 * bytes + (std::size_t{64} << 20)) {}
+  explicit Pools(std::size_t bytes) : blocks(2 * bytes + (std::size_t{64} << 20)) { budget.limit = bytes; }
 
   /// Arrays that only history still holds are no reason to end a run.
   bool has_room_for(std::size_t bytes) {
-    if (live + bytes > limit) [[unlikely]]
-      watches.drop_unused();
-    return live + bytes <= limit;
+    if (live + bytes > budget.limit) [[unlikely]]
+      budget.drop_unused();
+    return live + bytes <= budget.limit;
   }
 
-  std::size_t limit;
   std::size_t live = 0;
   Blocks blocks;
-  Watches watches;
+  Budget budget;
   Residents residents;
   std::map<std::vector<Scalar>, Layout> layouts;
   std::array<const Layout*, 9> single_columns{};
@@ -105,10 +110,10 @@ Array* Heap::allocate(const Layout* layout, Extent extent, std::int64_t capacity
   capacity = choose_capacity(*layout, std::max<std::int64_t>(capacity, length));
 
   std::size_t bytes = 0;
-  if (__builtin_mul_overflow(layout->item_bytes, capacity, &bytes) || bytes > pools.limit ||
+  if (__builtin_mul_overflow(layout->item_bytes, capacity, &bytes) || bytes > pools.budget.limit ||
       !pools.has_room_for(bytes = Blocks::round_up(sizeof(Array) + bytes))) {
     refuse_bytes(static_cast<double>(layout->item_bytes) * static_cast<double>(capacity), pools.live,
-                 pools.limit);
+                 pools.budget.limit);
   }
   auto* array = new (pools.blocks.take(bytes)) Array{1, length, extent, capacity, layout, this};
   pools.live += bytes;
@@ -127,12 +132,14 @@ Array* Heap::text(std::string_view bytes) {
   return text;
 }
 
-Watches& Heap::watches() { return pools_->watches; }
+Watches& Heap::watches() { return pools_->budget; }
+
+std::size_t limit_of(Heap& heap) { return static_cast<const Budget&>(heap.watches()).limit; }
 
 Residents& Heap::residents() { return pools_->residents; }
 
 void Heap::clear() {
-  auto fresh = std::make_unique<Pools>(pools_->limit);
+  auto fresh = std::make_unique<Pools>(pools_->budget.limit);
   fresh->layouts.swap(pools_->layouts);
   pools_ = std::move(fresh);
 }

@@ -10,6 +10,8 @@
 
 #include "vm/error.h"
 #include "vm/near_name.h"
+#include "vm/values/json.h"
+#include "vm/values/typed.h"
 
 namespace toco {
 namespace {
@@ -178,6 +180,10 @@ class Reader {
   }
 
   void chosen_case(const Json& json, const Type& type, const Path& path, Word* leaves) {
+    if (values::is_value_type(type)) {
+      leaves[1] = to_word(heap_.text(values::from_json(json)));
+      return;
+    }
     const bool bare = json.kind == Json::Kind::String;
     if (!bare && (json.kind != Json::Kind::Object || json.items.size() != 1)) {
       path.expected(fmt::format(R"(one case of {}, as "name" or {{"name": value}})", type.name), json);

@@ -8,6 +8,7 @@
 #include "vm/entry_points.h"
 #include "vm/error.h"
 #include "vm/heap.h"
+#include "vm/values/native.h"
 
 namespace toco {
 namespace {
@@ -207,6 +208,7 @@ Word Evaluation::compute(NodeId id) {
         retain(toco_data(&frame_, data.cache_offset, layout(data.layout), data.length, data.bytes.data())));
   }
   const Words words = values(node.operands);
+  if (op == Op::Native) return to_word(values::call_native(frame_, node.imm, words.data()));
   if (op == Op::Format) {
     return to_word(
         toco_format(&frame_, ir::format_type(node.imm), ir::format_decimals(node.imm), words.data()));

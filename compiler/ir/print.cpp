@@ -36,7 +36,8 @@ std::string print_detail(const Module& module, const Node& node) {
   if (op == Op::Item || op == Op::Set || op == Op::Literal || op == Op::Sort)
     return fmt::format(".{} L{}", node.imm, index_of(node.layout));
   if (op == Op::Once || op == Op::Call) return " " + module.functions[static_cast<FunctionId>(node.imm)].name;
-  if (op == Op::Size || op == Op::Data || op == Op::Format || op == Op::Result || op == Op::Param) {
+  if (op == Op::Size || op == Op::Data || op == Op::Format || op == Op::Native || op == Op::Result ||
+      op == Op::Param) {
     return fmt::format(".{}", node.imm);
   }
   return "";

@@ -105,6 +105,7 @@ Value* Emitter::library(const Step& step) {
     return call(unit_.placement != nullptr ? "toco_concat_anywhere" : "toco_concat", pointer,
                 {operands, b_.getInt64(node.operands.size())});
   }
+  if (op == Op::Native) return call("toco_native", pointer, {frame_, b_.getInt64(node.imm), operands});
   if (op == Op::Format) {
     return call("toco_format", pointer,
                 {frame_, b_.getInt64(ir::format_type(node.imm)),

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compiler/assets/shelf.h"
+#include "compiler/quote/sealed.h"
 #include "compiler/specialize/specializer.h"
 
 namespace toco::specialize {
@@ -58,6 +59,9 @@ const Value* Specializer::asset(const Value* path) {
   }
   std::string key;
   if (!written->empty()) {
+    if (quoting::is_sealed(project_))
+      reporter_.fail(DiagCode::Misplaced, "code that is run as a value has no assets",
+                     "pass the handle to it");
     const Module& module = project_[place(reporter_.user_origin(b_.origin)).module];
     const fs::path folder = module.standard ? fs::path() : fs::path(module.key).parent_path();
     key = (folder / *written).lexically_normal().generic_string();

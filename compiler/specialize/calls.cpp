@@ -23,7 +23,7 @@ bool takes_function(graph::Op op, std::size_t position, std::size_t count) {
   if (op == Op::Scatter) return position == 2;
   const bool last = op == Op::Grid || op == Op::Map || op == Op::Collect || op == Op::Fold ||
                     op == Op::Scan || op == Op::Reduce || op == Op::Loop || op == Op::Sort ||
-                    op == Op::Afresh || op == Op::Shader || op == Op::StageShader;
+                    op == Op::Afresh || op == Op::Shader || op == Op::StageShader || op == Op::Quote;
   return last && position + 1 == count;
 }
 

@@ -243,7 +243,8 @@ const Value* Specializer::zero_like(const Value* like) {
 
 const Type* Specializer::enum_of(const Value* value, std::string_view what) {
   const Type* type = value->shape->type;
-  if (!value->shape->is(TypeKind::Enum) || type == shader_type_ || type == asset_type_) {
+  if (!value->shape->is(TypeKind::Enum) || type == shader_type_ || type == asset_type_ ||
+      type == value_type_) {
     reporter_.fail(DiagCode::TypeMismatch,
                    fmt::format("{} must be an enum, but is {}", what, describe(*value->shape)),
                    "give any of the enum's cases, as in `Color.red`");

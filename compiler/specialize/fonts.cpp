@@ -5,6 +5,7 @@
 #include <set>
 
 #include "compiler/assets/shelf.h"
+#include "compiler/quote/sealed.h"
 #include "compiler/specialize/specializer.h"
 #include "vm/assets/font.h"
 #include "vm/assets/form.h"
@@ -70,7 +71,7 @@ const Value* Specializer::font_table(const Value* font) {
 
   const ir::NodeId path = convert(font, asset_type(), "a font")[1];
   const ir::NodeId none = b_.zero(Scalar::Ref);
-  if (path == none) return table(none);
+  if (path == none || quoting::is_sealed(project_)) return table(none);
   const std::shared_ptr<const Shelf> shelf = shelf_of(project_);
   if (b_[path].op == ir::Op::Data)
     return table(table_of(b_, *shelf, std::string(b_.module().data[b_[path].imm].bytes)));

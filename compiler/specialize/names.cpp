@@ -17,8 +17,8 @@ using graph::Node;
 using graph::NodeIndex;
 using graph::NodeKind;
 
-constexpr std::array<std::string_view, 11> type_names = {"bool", "u8",  "i32",  "u32",    "i64",  "u64",
-                                                         "f32",  "f64", "text", "shader", "asset"};
+constexpr std::array<std::string_view, 12> type_names = {"bool", "u8",  "i32",  "u32",    "i64",   "u64",
+                                                         "f32",  "f64", "text", "shader", "asset", "value"};
 
 /// What other languages call our types and functions.
 const std::map<std::string_view, std::string_view> foreign_names = {

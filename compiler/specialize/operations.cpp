@@ -84,8 +84,8 @@ Signal Specializer::operate(Op op, const Signals& operands, const Context& conte
     case Op::StageShader: return stage_shader(operands, context);
     case Op::Asset: return strict(asset(values[0]));
     case Op::FontTable: return strict(font_table(values[0]));
-    case Op::Native:
-    case Op::Quote: break;
+    case Op::Native: return {native(values), operands[1].presence};
+    case Op::Quote: return quotation(*values[0]);
     case Op::Afresh: return afresh(operands, context);
     case Op::PerFloat: return per_float(operands, context);
   }

@@ -7,6 +7,7 @@
 #include "compiler/specialize/specializer.h"
 #include "vm/asset.h"
 #include "vm/shader.h"
+#include "vm/values/typed.h"
 
 namespace toco::specialize {
 namespace {
@@ -112,6 +113,7 @@ const Type* Specializer::type_of(Env& env, const graph::Wire& wire) {
     return named_type(home, found->second);
   if (node.name == Shader::type_name) return shader_type();
   if (node.name == Asset::type_name) return asset_type();
+  if (node.name == values::type_name) return value_type();
   const int kind = builtin_type(node.name).value_or(0);
   return kind == static_cast<int>(TypeKind::Text) ? types_.text() : types_.scalar(static_cast<Scalar>(kind));
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "player/command_line.h"
+#include "player/compiler_process.h"
 #include "player/console.h"
 #include "player/game/linked.h"
 #include "player/game/notices.h"
@@ -44,6 +45,13 @@ int replay(RunOptions options, const fs::path& file, const Build& build) {
   });
 }
 
+values::Reply ask_installed_toco(const values::View& request, Frame& frame) {
+  std::error_code ignored;
+  static CompilerProcess process(fs::read_symlink("/proc/self/exe", ignored).parent_path(),
+                                 std::string(linked_pack().release));
+  return process.ask(request, frame);
+}
+
 int play_game(GameOptions options) {
   if (options.licenses) {
     print_result(notices());
@@ -51,6 +59,7 @@ int play_game(GameOptions options) {
   }
   if (options.replay && !options.live_option.empty())
     throw UsageError(fmt::format("{} does not go with --replay", options.live_option));
+  values::use_compiler(ask_installed_toco);
   options.run.gpu_forced = options.gpu == GpuUse::Forced;
   // The kernels of a game that was built for a GPU may change shared floats, so they are never a free choice.
   const bool automatic = options.gpu == GpuUse::Automatic && !linked_pack().gpu_forced && may_have_gpu();

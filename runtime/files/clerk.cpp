@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "vm/format.h"
+#include "vm/text_file.h"
 
 namespace toco::files {
 namespace {
@@ -14,6 +15,33 @@ std::string json_list(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (&name != names.data()) json += ',';
     append_json_string(json, name);
+  }
+  return json + ']';
+}
+
+/// The files that `FOLDER/*ENDING` names, as JSON. One that cannot be read does not keep the others from
+/// being.
+std::string gather(const Sandbox& sandbox, Folder from, const std::string& pattern) {
+  const std::size_t star = pattern.rfind('*');
+  if (star == std::string::npos || star != pattern.rfind('/') + 1)
+    throw Failure(Status::Failed, "the name must start with `*`, as in \"mods/*.toco\"");
+  const std::string folder = pattern.substr(0, star);
+  std::string json(1, '[');
+  for (const std::string& name : sandbox.list(from, folder.empty() ? "." : folder)) {
+    if (name.ends_with('/') || !name.ends_with(pattern.substr(star + 1))) continue;
+    std::string text;
+    std::string error;
+    try {
+      Stamp none{};
+      text = from_windows_1252_unless_utf8(decode_text(sandbox.read(from, folder + name, none).value_or("")));
+    } catch (const Failure& failure) {
+      error = failure.what();
+    }
+    append_json_string(json += json.size() > 1 ? R"(, {"name": )" : R"({"name": )", name);
+    append_json_string(json += R"(, "text": )", text);
+    append_json_string(json += R"(, "error": )", error);
+    json += '}';
+    if (json.size() > max_bytes) throw Failure(Status::Failed, "together they are past the limit of 64 MiB");
   }
   return json + ']';
 }
@@ -62,6 +90,7 @@ Outcome Clerk::perform(const Job& job) const {
       case Job::Kind::WriteBytes: sandbox_.write(job.folder, job.path, job.content); break;
       case Job::Kind::Remove: sandbox_.remove(job.folder, job.path); break;
       case Job::Kind::List: outcome.bytes = json_list(sandbox_.list(job.folder, job.path)); break;
+      case Job::Kind::Gather: outcome.bytes = gather(sandbox_, job.folder, job.path); break;
     }
   } catch (const Failure& failure) {
     return {job.id, failure.status, failure.what()};

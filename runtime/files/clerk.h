@@ -17,7 +17,7 @@ namespace toco::files {
 
 /// One piece of work on the disk.
 struct Job {
-  enum class Kind : std::uint8_t { Read, Write, WriteBytes, Remove, List };
+  enum class Kind : std::uint8_t { Read, Write, WriteBytes, Remove, List, Gather };
   std::uint64_t id = 0;
   Kind kind = Kind::Read;
   Folder folder = Folder::Saves;
@@ -32,7 +32,8 @@ struct Outcome {
   std::uint64_t id = 0;
   Status status = Status::Ok;
   std::string cause;
-  std::optional<std::string> bytes;  ///< What was read, unless it has the job's stamp. A list is JSON.
+  std::optional<std::string>
+      bytes;  ///< What was read, unless it has the job's stamp. A list or gathering is JSON.
   Stamp stamp{};
 };
 

@@ -17,6 +17,10 @@ namespace {
 /// Of requests that have no answer yet, and of answered ones that are remembered for a rewind.
 constexpr std::size_t most_requests = 1024;
 
+bool only_reads(Job::Kind kind) {
+  return kind == Job::Kind::Read || kind == Job::Kind::List || kind == Job::Kind::Gather;
+}
+
 /// A request that is answered once.
 struct Errand {
   Request request;
@@ -25,12 +29,12 @@ struct Errand {
   std::int32_t answered_on = 0;
   std::optional<Outcome> outcome;
 
-  [[nodiscard]] bool reads() const { return kind == Job::Kind::Read || kind == Job::Kind::List; }
+  [[nodiscard]] bool reads() const { return only_reads(kind); }
 };
 
 std::string_view verb_of(Job::Kind kind) {
   using enum Job::Kind;
-  return kind == Read ? "read" : kind == List ? "list" : kind == Remove ? "remove" : "write";
+  return kind == List ? "list" : only_reads(kind) ? "read" : kind == Remove ? "remove" : "write";
 }
 
 class FilesDevice final : public PortDevice {
@@ -95,7 +99,7 @@ class FilesDevice final : public PortDevice {
  private:
   std::uint64_t give(Job job) {
     const std::uint64_t id = job.id = ++last_id_;
-    if (job.kind != Job::Kind::Read && job.kind != Job::Kind::List) {
+    if (!only_reads(job.kind)) {
       last_change_ = id;
       changes_.emplace(id, job.path);
     }

@@ -12,8 +12,8 @@
 namespace toco::files {
 namespace {
 
-constexpr std::array<std::string_view, 8> actions{"read", "watch", "write",  "load",
-                                                  "save", "keep",  "remove", "list"};
+constexpr std::array<std::string_view, 9> actions{"read", "watch",  "write", "load",  "save",
+                                                  "keep", "remove", "list",  "gather"};
 constexpr std::array<std::string_view, 5> formats{"auto", "text", "json", "csv", "bytes"};
 constexpr std::array<std::string_view, 5> statuses{"ok", "missing", "denied", "malformed", "failed"};
 
@@ -36,8 +36,10 @@ Job job_for(const Request& request, std::string_view json) {
   return {.kind = writes             ? Job::Kind::Write
                   : action == Remove ? Job::Kind::Remove
                   : action == List   ? Job::Kind::List
+                  : action == Gather ? Job::Kind::Gather
                                      : Job::Kind::Read,
-          .folder = action == Read || action == Watch || action == Write ? Folder::Project : Folder::Saves,
+          .folder = action == Read || action == Watch || action == Write || action == Gather ? Folder::Project
+                                                                                             : Folder::Saves,
           .path = request.path,
           .content = std::string(json),
           .format = request.format};
@@ -63,7 +65,9 @@ const InputSlot& input_for(const Machine& machine, const Request& request) {
 std::vector<Word> value_for(Machine& machine, const Request& request, std::string_view bytes) {
   const InputSlot& input = input_for(machine, request);
   const Reading reading{.path = request.path,
-                        .format = request.action == Action::List ? Format::Json : request.format,
+                        .format = request.action == Action::List || request.action == Action::Gather
+                                      ? Format::Json
+                                      : request.format,
                         .type = input.type,
                         .name = input.name,
                         .fill = request.action == Action::Load || request.action == Action::Keep,

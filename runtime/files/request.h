@@ -14,7 +14,7 @@
 namespace toco::files {
 
 /// As `Action` in std.files.
-enum class Action : std::uint8_t { Read, Watch, Write, Load, Save, Keep, Remove, List, Unknown };
+enum class Action : std::uint8_t { Read, Watch, Write, Load, Save, Keep, Remove, List, Gather, Unknown };
 
 struct Request {
   Action action = Action::Unknown;
