@@ -6,6 +6,7 @@
 #include <zstd.h>
 
 #include <cerrno>
+#include <memory>
 #include <new>
 #include <system_error>
 
@@ -35,7 +36,13 @@ std::string pack(const Value& block) {
   const std::string content = to_stream(block);
   if (content.size() > largest_block) throw Error("the state is too large to be recorded");
   std::string packed(ZSTD_compressBound(content.size()), '\0');
-  const std::size_t size = ZSTD_compress(packed.data(), packed.size(), content.data(), content.size(), 1);
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (context == nullptr) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  // The takes of one block repeat their program, which with its library can have megabytes.
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
+  const std::size_t size =
+      ZSTD_compress2(context.get(), packed.data(), packed.size(), content.data(), content.size());
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   packed.resize(size);
   return packed;
