@@ -64,7 +64,9 @@ class Frame:
         self.pixels.update({(left + x, top + y): color for x in range(width) for y in range(height)})
         return self
 
-    def ball(self, cx: float, cy: float, rx: float, ry: float, ramp: Ramp, floor: int = 999, rough: float = 0) -> "Frame":
+    def ball(
+        self, cx: float, cy: float, rx: float, ry: float, ramp: Ramp, floor: int = 999, rough: float = 0
+    ) -> "Frame":
         """An ellipse that is lit from the upper left, and cut off at `floor`."""
 
         def color_at(x: int, y: int) -> int | None:
@@ -130,8 +132,9 @@ def hedgehog(step: int) -> Frame:
 
 def frog(leaping: int) -> Frame:
     f = Frame().line(12, 20, 10 - leaping, 21 + leaping * 4, GREEN[2], 2).box(18, 21, 3, 2, GREEN[2])
-    f.ball(16, 18.5 - leaping, 6, 4.2, GREEN).ball(19, 20 - leaping, 3, 1.6, CREAM).ball(18.5, 14 - leaping, 2.6, 2.6, GREEN)
-    return f.box(18, 13 - leaping, 2, 2, WHITE).box(19, 13 - leaping, 1, 2, INK).box(19, 18 - leaping, 3, 1, INK).outlined()
+    f.ball(16, 18.5 - leaping, 6, 4.2, GREEN).ball(19, 20 - leaping, 3, 1.6, CREAM)
+    f.ball(18.5, 14 - leaping, 2.6, 2.6, GREEN).box(18, 13 - leaping, 2, 2, WHITE)
+    return f.box(19, 13 - leaping, 1, 2, INK).box(19, 18 - leaping, 3, 1, INK).outlined()
 
 
 def bee(flap: int) -> Frame:
@@ -245,7 +248,8 @@ def level(row: int, slope: int = 0) -> Callable[[int], int]:
 
 
 def tiles(land: Land, quarter: int) -> list[Frame]:
-    ledge = Frame(16, 16).box(0, 0, 16, 6, INK).box(0, 0, 16, 5, land.bark[0]).box(3 + quarter * 3, 3, 3, 1, land.bark[2])
+    ledge = Frame(16, 16).box(0, 0, 16, 6, INK).box(0, 0, 16, 5, land.bark[0])
+    ledge.box(3 + quarter * 3, 3, 3, 1, land.bark[2])
     ledge.box(0, 0, 16, 2, land.grass[1]).box(0, 0, 16, 1, land.grass[0]).box(10 - quarter * 2, 2, 2, 6, land.grass[2])
     joined = [ground(land, quarter, level(-99 if joins & 1 else 0), joins) for joins in range(16)]
     slopes = [ground(land, quarter, level(*line)) for line in ((15, -1), (0, 1), (-1, -1), (-16, 1))]
@@ -256,8 +260,8 @@ def tiles(land: Land, quarter: int) -> list[Frame]:
 
 
 def plants(land: Land) -> list[Frame]:
-    tree = Frame(64, 80).box(29, 40, 7, 40, land.bark[1]).box(29, 40, 2, 40, land.bark[0]).box(34, 40, 2, 40, land.bark[2])
-    tree.box(27, 78, 11, 2, land.bark[1]).line(33, 58, 44, 46, land.bark[2], 2)
+    tree = Frame(64, 80).box(29, 40, 7, 40, land.bark[1]).box(29, 40, 2, 40, land.bark[0])
+    tree.box(34, 40, 2, 40, land.bark[2]).box(27, 78, 11, 2, land.bark[1]).line(33, 58, 44, 46, land.bark[2], 2)
     for x, y, radius in ((32, 18, 14), (45, 29, 13), (18, 30, 13), (43, 41, 10), (21, 42, 9), (31, 33, 12)):
         tree.ball(x, y, radius, radius * 0.85, land.leaves, rough=0.35)
     bush = Frame(64, 80)
@@ -279,7 +283,8 @@ GREYS: Ramp = (WHITE, 0xECECF2, 0xD6D8E4)
 
 
 def skyline(x: float, base: float, waves: Sequence[tuple[int, float]]) -> float:
-    return base + sum(height * math.sin(math.tau * (x / WIDE * count + chance(count, int(base)))) for count, height in waves)
+    """A height that varies by some waves, each a number of crests and their size."""
+    return base + sum(size * math.sin(math.tau * (x / WIDE * n + chance(n, int(base)))) for n, size in waves)
 
 
 def clouds() -> Frame:
