@@ -49,17 +49,20 @@ std::vector<Part> bare_parts(const ProgramInfo& program) {
   return parts;
 }
 
-/// The case names of the enum that has most names in common with `type`.
+/// The case names of the enum that has most names in common with `type`, among those of its own name if
+/// there are any. Several modules may have one.
 std::set<std::string_view> nearest_cases(const Type& type, const std::set<const Type*>& enums) {
   std::set<std::string_view> best;
+  std::pair<bool, std::size_t> best_rank;
   for (const Type* other : enums) {
     std::set<std::string_view> shared;
     for (const Field& option : type.fields) {
       if (other->find(option.name) != nullptr) shared.insert(option.name);
     }
-    if (other->name == type.name) return shared;
-    if (shared.size() > best.size() || (shared.size() == best.size() && shared < best))
-      best = std::move(shared);
+    const std::pair rank(other->name == type.name, shared.size());
+    if (rank < best_rank || (rank == best_rank && !(shared < best))) continue;
+    best_rank = rank;
+    best = std::move(shared);
   }
   return best;
 }

@@ -113,6 +113,19 @@ llvm::Function* Unit::declare(const std::string& name, llvm::FunctionType* type)
 
 namespace {
 
+/// Vector code takes LLVM several times as long as scalar code. A program with more kernels than this is a
+/// whole game, most of whose arrays are short, so it starts on scalar ones.
+constexpr std::ptrdiff_t most_quick_kernels = 64;
+
+std::ptrdiff_t count_kernels(const ir::Module& module) {
+  std::ptrdiff_t count = 0;
+  for (const ir::Function& function : module.functions) {
+    count += std::ranges::count_if(ir::reachable(function, function.results()),
+                                   [&](ir::NodeId id) { return ir::is_kernel(function[id].op); });
+  }
+  return count;
+}
+
 std::string emit(llvm::Module& code, llvm::TargetMachine& machine, Output output) {
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
@@ -138,6 +151,7 @@ std::string generate(const ir::Module& module, const Target& target, Tier tier, 
   code.setTargetTriple(target.triple);
   code.setDataLayout(machine->createDataLayout());
   Unit unit(module, target, code, probes);
+  unit.one_lane = tier == Tier::Quick && count_kernels(module) > most_quick_kernels;
   unit.placement = placement;
   unit.offloads = placement != nullptr && tier == Tier::Optimised;
   for (const ir::FunctionId id : {ir::Module::start, ir::Module::step}) {

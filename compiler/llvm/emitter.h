@@ -59,6 +59,7 @@ struct Unit {
   Probes* probes;
   const spirv::Placement* placement = nullptr;  ///< Null if no array can be on a device.
   bool offloads = false;                        ///< Its kernels try the device.
+  bool one_lane = false;                        ///< Its kernels are scalar loops, which compile sooner.
   std::map<ir::FunctionId, Plan> plans;
   std::map<std::pair<ir::FunctionId, llvm::FunctionType*>, llvm::Function*> functions;
   std::array<llvm::MDNode*, 4> alias_tags{};  ///< By `Memory`.
@@ -299,6 +300,6 @@ inline bool is_varying(const Value* value) { return value->getType()->isVectorTy
 bool works_on_bytes(const Plan& plan, const ir::Node& kernel);
 
 /// How many items a `Generate`, `Collect` or `Reduce` handles at once.
-int choose_lanes(const Plan& plan, const Target& target, const ir::Node& kernel);
+int choose_lanes(const Plan& plan, const Unit& unit, const ir::Node& kernel);
 
 }  // namespace toco::native

@@ -180,7 +180,7 @@ void Emitter::sweep(ir::BodyId body, const Row& row, const Values& other_indices
 void Emitter::generate(const Step& step) {
   const ir::Node& node = function_[step.node];
   const ir::Body& body = function_[node.body];
-  const int lanes = choose_lanes(plan_, unit_.target, node);
+  const int lanes = choose_lanes(plan_, unit_, node);
   Values sizes = values(node.operands);
   sizes.resize(3, b_.getInt32(static_cast<std::uint32_t>(unused_size)));
   name_site(node);
@@ -294,8 +294,8 @@ void Emitter::collect(const Step& step) {
               }});
     in.store(in.get(length), extras[0], offsetof(Array, length), Memory::Header);
   };
-  const Outlined task = outline(node, {llvm::ConstantPointerNull::get(b_.getPtrTy())},
-                                choose_lanes(plan_, unit_.target, node), fill);
+  const Outlined task =
+      outline(node, {llvm::ConstantPointerNull::get(b_.getPtrTy())}, choose_lanes(plan_, unit_, node), fill);
   name_site(node);
   define_results(step.node,
                  {call("toco_collect", b_.getPtrTy(),

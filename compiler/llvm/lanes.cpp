@@ -59,9 +59,10 @@ bool works_on_bytes(const Plan& plan, const ir::Node& kernel) {
   return kernel.op == Op::Generate && found.wide == 0 && found.narrow > 0;
 }
 
-int choose_lanes(const Plan& plan, const Target& target, const ir::Node& kernel) {
+int choose_lanes(const Plan& plan, const Unit& unit, const ir::Node& kernel) {
+  const Target& target = unit.target;
   const auto plain = [&](ir::BodyId body) { return ir::is_plain(plan.function, plan.usage, body); };
-  if (!std::ranges::all_of(kernel.bodies(), plain)) return 1;
+  if (unit.one_lane || !std::ranges::all_of(kernel.bodies(), plain)) return 1;
   Survey found;
   survey(plan, kernel.body, kernel.body, found);
   int lanes = target.vector_bytes() / 4;

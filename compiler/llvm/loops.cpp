@@ -257,7 +257,7 @@ Values Emitter::zero_if_empty(const ir::Node& reduce, Value* count, Values resul
 
 void Emitter::reduce(const Step& step) {
   const ir::Node& node = function_[step.node];
-  if (const int lanes = lanes_ == 1 ? choose_lanes(plan_, unit_.target, node) : 1; lanes > 1)
+  if (const int lanes = lanes_ == 1 ? choose_lanes(plan_, unit_, node) : 1; lanes > 1)
     return reduce_in_lanes(step, lanes);
   const std::size_t mark = shadowed_.size();
   const bool varying = capture(node);

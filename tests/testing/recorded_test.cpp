@@ -90,6 +90,17 @@ TEST_F(Recorded, RenamingKeepsItPassing) {
   EXPECT_THAT(edited({{"calm, angry: i32, gone", "gone, new, angry: i32, calm"}}, 0), both_pass);
 }
 
+TEST_F(Recorded, EnumsOfOneNameInSeveralModulesAreToldApart) {
+  write("lib.toco", "type Kind = enum {fixed, loose}\n");
+  const std::string source =
+      "use \"lib.toco\"\ntype Kind = enum {beetle, bee}\nstate foe = Kind.bee\nstate body = lib.Kind.loose\n";
+  write("two.toco", source);
+  toco("run two.toco --headless --ticks 3 --record two.tocorec", 0);
+  toco("test two.toco --add two.tocorec", 0);
+  write("two.toco", replaced(source, "beetle, bee", "bee, beetle"));
+  toco("test two.toco", 0);
+}
+
 TEST_F(Recorded, RegroupingKeepsItPassing) {
   EXPECT_THAT(edited({{"let slow = clock(1)", "fn lazy() = clock(1)  let slow = lazy()"}}, 0), both_pass);
   EXPECT_THAT(
