@@ -1,0 +1,117 @@
+#include "compiler/versions/restore_definition.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/versions/match.h"
+#include "compiler/versions/sketch.h"
+
+namespace toco::versions {
+namespace {
+
+class Restorer {
+ public:
+  Restorer(const Graph& old, const Graph& now) : old_(old), now_(now), pairs_(match(old_, now_)), sketch_(now) {}
+
+  [[nodiscard]] std::optional<NodeIndex> old_of(NodeIndex node) const { return pairs_.old_of(node); }
+
+  Graph run(std::vector<NodeIndex> wanted) && {
+    std::map<NodeIndex, NodeIndex> brought;
+    // A definition that is gone is used by its name, and is copied in its turn.
+    const auto outside = [&](NodeIndex source) -> std::optional<NodeIndex> {
+      if (const std::optional<NodeIndex> kept = pairs_.new_of(source)) return kept;
+      if (!is_statement(old_[source].kind) || !pairs_.new_of(old_.parent(source))) return std::nullopt;
+      if (std::ranges::count(wanted, source) == 0) wanted.push_back(source);
+      want_next_of(source, wanted);
+      return std::nullopt;
+    };
+    for (std::size_t k = 0; k < wanted.size(); ++k) {
+      const NodeIndex definition = wanted[k];
+      brought[definition] = sketch_.copy(old_, definition, outside);
+    }
+    for (const auto& [definition, fresh] : brought) place(definition, fresh, brought);
+    std::optional<Graph> graph = reread(std::move(sketch_).finish());
+    if (!graph) throw Error("the old definition does not fit into the program as it is now");
+    return std::move(*graph);
+  }
+
+ private:
+  /// A state is of no use without its `next`.
+  void want_next_of(NodeIndex state, std::vector<NodeIndex>& wanted) const {
+    for (const NodeIndex member : old_[old_.parent(state)].members) {
+      if (old_[member].kind == NodeKind::Next && old_[member].inputs[1].from == state &&
+          std::ranges::count(wanted, member) == 0)
+        wanted.push_back(member);
+    }
+  }
+
+  void place(NodeIndex definition, NodeIndex fresh, const std::map<NodeIndex, NodeIndex>& brought) {
+    if (const std::optional<NodeIndex> present = pairs_.new_of(definition)) {
+      sketch_[fresh].name = now_[*present].name;
+      if (now_[*present].kind == NodeKind::Let || now_[*present].kind == NodeKind::Test)
+        sketch_[fresh].text = now_[*present].text;
+      sketch_.extras(fresh).placement.position = sketch_.extras(*present).placement.position;
+      return sketch_.replace(*present, fresh);
+    }
+    const std::optional<NodeIndex> scope = pairs_.new_of(old_.parent(definition));
+    if (!scope) {
+      throw Error(fmt::format("what held '{}' is gone; restore '{}'", old_.path(definition),
+                              old_.path(old_.parent(definition))));
+    }
+    // It goes after the last of its old forerunners that is there.
+    std::vector<NodeIndex>& members = sketch_[*scope].members;
+    auto place = members.begin();
+    for (const NodeIndex sibling : old_[old_.parent(definition)].members) {
+      if (sibling == definition) break;
+      const std::optional<NodeIndex> there = brought.contains(sibling) ? brought.at(sibling) : pairs_.new_of(sibling);
+      if (const auto found = std::ranges::find(members, there); found != members.end()) place = found + 1;
+    }
+    graph::Gap& gap = sketch_[fresh].gap;
+    if (std::exchange(gap.trailing, false)) gap.lines.erase(gap.lines.begin());
+    members.insert(place, fresh);
+  }
+
+  Tree old_;
+  Tree now_;
+  Matching pairs_;
+  Sketch sketch_;
+};
+
+}  // namespace
+
+Content restore_definition(Content now, const Content& old, std::string_view name) {
+  const std::vector<Definition> then = find_definitions(old, name);
+  const std::vector<Definition> today = find_definitions(now, name);
+  const std::string missing = fmt::format("that version has no definition '{}'", name);
+  if (then.empty() && today.empty()) throw Error(missing);
+  const StoredModule* source =
+      then.empty() ? old.counterpart(now, now.modules[today[0].module]) : &old.modules[then[0].module];
+  if (source == nullptr) throw Error(missing);
+  const StoredModule* target = now.counterpart(old, *source);
+  if (target == nullptr)
+    throw Error(fmt::format("'{}' is in '{}', which the program no longer uses", name, source->key));
+
+  Restorer restorer(source->graph, target->graph);
+  std::vector<NodeIndex> wanted;
+  wanted.reserve(then.size());
+  for (const Definition& definition : then) wanted.push_back(definition.node);
+  for (const Definition& definition : then.empty() ? today : std::vector<Definition>{}) {
+    if (const std::optional<NodeIndex> was = restorer.old_of(definition.node)) wanted.push_back(*was);
+  }
+  if (wanted.empty()) throw Error(missing);
+  Graph restored = std::move(restorer).run(std::move(wanted));
+  now.modules[static_cast<std::size_t>(target - now.modules.data())].graph = std::move(restored);
+
+  // A `use` or an asset's name may have come back with it.
+  for (const StoredModule& module : old.modules) {
+    if (now.counterpart(old, module) == nullptr) now.modules.push_back(module);
+  }
+  for (const auto& [path, hash] : old.assets) {
+    if (mentions(now.modules, path)) now.assets.emplace(path, hash);
+  }
+  return now;
+}
+
+}  // namespace toco::versions
