@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
+#include <ctime>
 #include <set>
 
 #include "compiler/graph/near_name.h"
@@ -66,6 +68,14 @@ std::optional<Version> find_plain(const Transaction& view, const Head& head, con
 }  // namespace
 
 std::string short_id(const Hash& id) { return hex_of(id).substr(0, 8); }
+
+std::string date_of(const Version& version) {
+  const std::time_t time = version.time;
+  std::tm parts{};
+  std::array<char, 64> text{};
+  if (::localtime_r(&time, &parts) != nullptr) std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", &parts);
+  return text.data();
+}
 
 Value hash_value(const Hash& hash) { return Value::blob(std::string(store::view(hash))); }
 Hash hash_in(const Value& value) { return store::Cursor{value.as_blob()}.take_hash(); }

@@ -31,6 +31,9 @@ struct Version {
 /// The start of an id, as lists show it and commands take it.
 std::string short_id(const store::Hash& id);
 
+/// When it was made, to the minute, in the local time.
+std::string date_of(const Version& version);
+
 struct Head {
   std::string branch = "main";
   Hashes branches;                     ///< Each one's newest version. Empty until there is a version.
