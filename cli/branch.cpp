@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/compiling.h"
 #include "cli/version_commands.h"
 #include "cli/versioning.h"
 #include "player/console.h"
@@ -24,7 +25,8 @@ int print_branches(const Repository::Overview& overview) {
   for (const auto& [name, tip] : overview.head.branches) {
     const auto newest = std::ranges::find(overview.versions, tip, &versions::Version::id);
     print_result(fmt::format("{} {:16} {}  {}\n", name == overview.head.branch ? '*' : ' ', harmless(name),
-                             coloured_result(versions::short_id(tip), Colour::Yellow), harmless(newest->name)));
+                             coloured_result(versions::short_id(tip), Colour::Yellow),
+                             harmless(newest->name)));
   }
   return 0;
 }
@@ -35,10 +37,12 @@ int branch(const Wishes& wishes) {
   Repository repository = open_repository(wishes.file, !wishes.name.empty());
   if (wishes.name.empty()) return print_branches(repository.overview(true));
   if (wishes.remove) return print_report(repository.delete_branch(wishes.name), wishes.file);
-  if (!wishes.from.empty()) return print_report(repository.start_branch(wishes.name, wishes.from), wishes.file);
+  if (!wishes.from.empty())
+    return print_report(repository.start_branch(wishes.name, wishes.from), wishes.file);
   const versions::Head head = repository.overview(false).head;
   const bool exists = head.branches.contains(wishes.name) || wishes.name == head.branch;
-  return print_report(exists ? repository.switch_branch(wishes.name) : repository.start_branch(wishes.name), wishes.file);
+  return print_report(exists ? repository.switch_branch(wishes.name) : repository.start_branch(wishes.name),
+                      wishes.file);
 }
 
 }  // namespace

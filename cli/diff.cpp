@@ -1,3 +1,4 @@
+#include "cli/compiling.h"
 #include "cli/version_commands.h"
 #include "cli/versioning.h"
 #include "compiler/text/load.h"
@@ -17,11 +18,14 @@ struct Wishes {
   bool check = false;
 };
 
-bool names_a_file(const fs::path& word) { return word.extension() == ".toco" || word.extension() == ".tocodb"; }
+bool names_a_file(const fs::path& word) {
+  return word.extension() == ".toco" || word.extension() == ".tocodb";
+}
 
 /// With the modules that a text uses.
 Content whole_content(const fs::path& file) {
-  if (std::error_code ignored; !fs::exists(file, ignored)) throw Error("there is no file '" + file.string() + "'");
+  if (std::error_code ignored; !fs::exists(file, ignored))
+    throw Error("there is no file '" + file.string() + "'");
   Content content = versions::content_of_file(file, file);
   if (!is_project_file(file) && !content.modules.empty())
     content.modules = modules_of(versions::program_of(std::move(content.modules), file));
@@ -46,7 +50,8 @@ std::vector<versions::Difference> compare(const Wishes& wishes) {
 
 Command diff_command() {
   const auto wishes = std::make_shared<Wishes>();
-  Option before = text_option("BEFORE", "", wishes->before, "A version (by default the newest), or a second file");
+  Option before =
+      text_option("BEFORE", "", wishes->before, "A version (by default the newest), or a second file");
   before.is_path = true;
   return {"diff",
           "Show what has changed, node by node",

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/compiling.h"
 #include "cli/version_commands.h"
 #include "cli/versioning.h"
 #include "player/console.h"
@@ -17,7 +18,8 @@ void print_version(const Version& version, const versions::Head& head) {
     if (tip == version.id) branches += " " + coloured_result("[" + harmless(name) + "]", Colour::Cyan);
   }
   const std::string name = version.automatic ? "(" + version.name + ")" : version.name;
-  print_result(fmt::format("{}  {}  {}  {}{}\n", coloured_result(versions::short_id(version.id), Colour::Yellow),
+  print_result(fmt::format("{}  {}  {}  {}{}\n",
+                           coloured_result(versions::short_id(version.id), Colour::Yellow),
                            versions::date_of(version), harmless(version.author), harmless(name), branches));
 }
 
@@ -37,7 +39,8 @@ void print_history(const std::filesystem::path& file, const std::string& definit
 void print_log(const std::filesystem::path& file, bool all) {
   const Repository::Overview overview = open_repository(file, false).overview(all);
   if (overview.versions.empty())
-    print_note(fmt::format("There are no versions yet. Make one with `toco commit {} NAME`.\n", harmless(file.string())));
+    print_note(fmt::format("There are no versions yet. Make one with `toco commit {} NAME`.\n",
+                           harmless(file.string())));
   if (overview.head.merging) print_note("A merge is under way; see `toco resolve`.\n");
   for (const Version& version : overview.versions) print_version(version, overview.head);
 }
@@ -64,7 +67,8 @@ Command log_command() {
   return {"log",
           "List the versions, or those that changed one definition",
           {program_operand(wishes->file),
-           text_option("DEFINITION", "", wishes->definition, "A name, such as jump, jump.height or enemies.spawn"),
+           text_option("DEFINITION", "", wishes->definition,
+                       "A name, such as jump, jump.height or enemies.spawn"),
            flag("--all", wishes->all, "List the versions of all branches")},
           {{"toco log game.toco", "List the versions of this branch, the newest first"},
            {"toco log game.toco jump", "Show each change to the function jump"}},

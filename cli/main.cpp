@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/serve_graphs.h"
+#include "cli/version_commands.h"
 #include "player/command_line.h"
 
 namespace toco::cli {
@@ -25,6 +26,14 @@ Command toco_command() {
               import_command(),
               export_command(),
               asset_command(),
+              commit_command(),
+              log_command(),
+              branch_command(),
+              restore_command(),
+              diff_command(),
+              merge_command(),
+              resolve_command(),
+              git_command(),
               serve_graphs_command(TOCO_VERSION),
               completion_command(toco_command),
           }};

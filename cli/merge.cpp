@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "cli/compiling.h"
 #include "cli/version_commands.h"
 #include "cli/versioning.h"
 #include "compiler/versions/files.h"
@@ -32,10 +33,11 @@ int merge(const MergeWishes& wishes) {
   if (wishes.base) {
     for (const fs::path& file : {wishes.file, fs::path(wishes.theirs), *wishes.base}) require_file(file);
     std::vector<Conflict> conflicts = versions::merge_files(*wishes.base, wishes.file, wishes.theirs);
-    return print_report({.summary = fmt::format("Merged '{}' into '{}'{}", wishes.theirs, wishes.file.string(),
-                                                conflicts.empty() ? "" : ", with conflicts"),
-                         .conflicts = std::move(conflicts)},
-                        wishes.file);
+    return print_report(
+        {.summary = fmt::format("Merged '{}' into '{}'{}", wishes.theirs, wishes.file.string(),
+                                conflicts.empty() ? "" : ", with conflicts"),
+         .conflicts = std::move(conflicts)},
+        wishes.file);
   }
   if (wishes.theirs.ends_with(".toco") || wishes.theirs.ends_with(".tocodb"))
     throw UsageError("to merge two files, name the one that both come from with --base");
@@ -67,7 +69,8 @@ int resolve(const ResolveWishes& wishes) {
   std::error_code ignored;
   const bool has_project = fs::exists(project_of(wishes.file), ignored);
   const auto conflicts = [&] {
-    return conflicts_in(has_project ? repository.working() : versions::content_of_file(wishes.file, wishes.file));
+    return conflicts_in(has_project ? repository.working()
+                                    : versions::content_of_file(wishes.file, wishes.file));
   };
   const std::vector<Conflict> all = conflicts();
   if (!wishes.ours && !wishes.theirs) {

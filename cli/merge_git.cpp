@@ -61,11 +61,14 @@ int set_up() {
   std::error_code ignored;
   const std::string old = fs::exists(file, ignored) ? read_file(file) : "";
   std::string added;
-  for (const std::string_view line : {"*.toco merge=toco diff=toco", "*.tocodb -text merge=toco diff=tocodb"}) {
+  for (const std::string_view line :
+       {"*.toco merge=toco diff=toco", "*.tocodb -text merge=toco diff=tocodb"}) {
     if (old.find(line) == std::string::npos) added.append(line).append("\n");
   }
   if (!added.empty()) replace_file(file, old + (old.empty() || old.ends_with('\n') ? "" : "\n") + added);
-  print_result("Git now merges and compares Toco files by their nodes. Commit .gitattributes, and run this in each clone.\n");
+  print_result(
+      "Git now merges and compares Toco files by their nodes. Commit .gitattributes, and run this in each "
+      "clone.\n");
   return 0;
 }
 
@@ -77,11 +80,14 @@ int merge_for_git(const Paths& files) {
     for (versions::Conflict& conflict : conflicts) {
       if (conflict.module == files[1].filename()) conflict.module = files[3].string();
     }
-    return print_report({.summary = fmt::format("Merged '{}', with conflicts", files[3].string()), .conflicts = conflicts},
-                        files[3]);
+    return print_report(
+        {.summary = fmt::format("Merged '{}', with conflicts", files[3].string()), .conflicts = conflicts},
+        files[3]);
   } catch (const versions::Unreadable&) {
-    print_warning(fmt::format("one side of '{}' has a syntax error, so it is merged line by line", files[3].string()));
-    const int status = run_git({"merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", files[1], files[0], files[2]});
+    print_warning(
+        fmt::format("one side of '{}' has a syntax error, so it is merged line by line", files[3].string()));
+    const int status = run_git(
+        {"merge-file", "-L", "ours", "-L", "base", "-L", "theirs", "--", files[1], files[0], files[2]});
     return status == 0 ? 0 : 1;
   }
 }
@@ -113,7 +119,8 @@ int diff_for_git(const Paths& words) {
 int text_for_git(const Paths& files) {
   const versions::Content content = versions::content_of_file(files[0], files[0]);
   for (const StoredModule& module : content.modules) {
-    if (!module.standard) print_result(fmt::format("# module {}\n{}", module.key, syntax::print(module.graph)));
+    if (!module.standard)
+      print_result(fmt::format("# module {}\n{}", module.key, syntax::print(module.graph)));
   }
   for (const auto& [path, hash] : content.assets)
     print_result(fmt::format("# asset {} {}\n", path, versions::short_id(hash)));
@@ -137,11 +144,12 @@ Command git_command() {
           .summary = "Have git merge and compare Toco files by their nodes",
           .examples = {example},
           .subcommands = {{"setup", "Set up the repository of the current folder", {}, {example}, set_up},
-                          for_git("merge", "The merge driver, which git runs", "toco git merge -- %O %A %B %P", merge_for_git),
+                          for_git("merge", "The merge driver, which git runs",
+                                  "toco git merge -- %O %A %B %P", merge_for_git),
                           for_git("diff", "The diff command, which git runs",
                                   "toco git diff -- PATH OLD HASH MODE NEW HASH MODE", diff_for_git),
-                          for_git("text", "A project as text, for git log -p and git show", "toco git text game.tocodb",
-                                  text_for_git)}};
+                          for_git("text", "A project as text, for git log -p and git show",
+                                  "toco git text game.tocodb", text_for_git)}};
 }
 
 }  // namespace toco::cli

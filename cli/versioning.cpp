@@ -33,8 +33,10 @@ std::map<std::string, store::Value> changed_assets(const fs::path& file, const f
     const fs::path source = fs::absolute(file).parent_path() / path;
     if (!fs::is_regular_file(source, fault)) continue;
     try {
-      const std::optional<assets::Imported> kept = has_project ? assets::kept_asset(project, path) : std::nullopt;
-      if (!kept || !kept->is_fresh(source)) changed[path] = assets::to_value(assets::import_asset(source, true));
+      const std::optional<assets::Imported> kept =
+          has_project ? assets::kept_asset(project, path) : std::nullopt;
+      if (!kept || !kept->is_fresh(source))
+        changed[path] = assets::to_value(assets::import_asset(source, true));
     } catch (const Error& error) {
       print_warning(fmt::format("the asset '{}' was not imported: {}", path, error.what()));
     }
@@ -71,10 +73,6 @@ void print_side(std::string_view label, std::string_view text) {
 
 }  // namespace
 
-Option program_operand(fs::path& target) {
-  return required(path_option("FILE", "", target, "The program (.toco) or project (.tocodb)"));
-}
-
 fs::path project_of(const fs::path& file) {
   return is_project_file(file) ? file : fs::path(file).replace_extension(".tocodb");
 }
@@ -93,7 +91,8 @@ versions::Repository open_repository(const fs::path& file, bool fresh_assets) {
 void print_differences(const std::vector<Difference>& differences, bool moves, std::string_view indent) {
   std::vector<const Difference*> changed;
   std::vector<const Difference*> moved;
-  for (const Difference& each : differences) (each.kind == Difference::Kind::Moved ? moved : changed).push_back(&each);
+  for (const Difference& each : differences)
+    (each.kind == Difference::Kind::Moved ? moved : changed).push_back(&each);
   print_group(changed, indent);
   if (moved.empty()) return;
   print_result(fmt::format("{}{}{} move{}{}\n", changed.empty() ? "" : "\n", indent, moved.size(),

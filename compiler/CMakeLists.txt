@@ -1,4 +1,5 @@
 add_subdirectory(graph)
+add_subdirectory(versions)
 
 find_library(BUDDY_LIBRARY bdd REQUIRED)
 find_package(LLVM 19.1 CONFIG REQUIRED HINTS /usr/lib/llvm-19)

@@ -13,7 +13,8 @@ constexpr std::size_t most_pairs = 16'000'000;
 enum class Step : std::uint8_t { Pair, Drop, Add };
 
 /// Aligns `rows` old items with `columns` new ones, both from `first` on.
-void align_stretch(Alignment& pairs, std::size_t first, std::size_t rows, std::size_t columns, const Cost& cost) {
+void align_stretch(Alignment& pairs, std::size_t first, std::size_t rows, std::size_t columns,
+                   const Cost& cost) {
   std::vector<Step> steps(rows * columns);
   std::vector<double> above(columns + 1);
   std::vector<double> row(columns + 1);
@@ -24,7 +25,8 @@ void align_stretch(Alignment& pairs, std::size_t first, std::size_t rows, std::s
       const double paired = above[j] + cost(first + i, first + j);
       const double dropped = above[j + 1] + gap_cost;
       row[j + 1] = std::min({paired, dropped, row[j] + gap_cost});
-      steps[i * columns + j] = row[j + 1] == paired ? Step::Pair : (row[j + 1] == dropped ? Step::Drop : Step::Add);
+      steps[i * columns + j] =
+          row[j + 1] == paired ? Step::Pair : (row[j + 1] == dropped ? Step::Drop : Step::Add);
     }
     std::swap(above, row);
   }

@@ -16,7 +16,8 @@ using Alignment = std::vector<std::optional<std::size_t>>;
 
 /// The cheapest way from one list to another. Adding or dropping an item costs a little more than replacing
 /// it, so lists of one length pair by position unless their items have clearly shifted. `quick` stands in
-/// for `cost` in long lists, and must be 0 for the same items. Very long stretches that differ pair by position.
+/// for `cost` in long lists, and must be 0 for the same items. Very long stretches that differ pair by
+/// position.
 Alignment align(std::size_t old_count, std::size_t new_count, const Cost& cost, const Cost& quick);
 
 /// `align` for wires. `same` tells whether an old wire and a new one have the same source.

@@ -12,8 +12,8 @@ constexpr std::string_view closer = "#>>>>>>>";
 /// By kind. Files hold these words, so they never change.
 constexpr std::array<std::string_view, 5> clauses{
     "both sides changed this", "ours removed this, which theirs changed or uses",
-    "theirs removed this, which ours changed or uses", "the other side uses this one's name for something else",
-    "both sides changed this asset"};
+    "theirs removed this, which ours changed or uses",
+    "the other side uses this one's name for something else", "both sides changed this asset"};
 
 struct Found {
   ConflictMark mark;
@@ -27,10 +27,12 @@ std::vector<Found> find_marks(const std::vector<std::string>& lines) {
     if (!line->starts_with(opener)) continue;
     const std::string_view said = std::string_view(*line).substr(opener.size());
     const auto* const clause = std::ranges::find(clauses, said.substr(0, said.find(';')));
-    const auto last = std::find_if(line, lines.end(), [](const std::string& each) { return each.starts_with(closer); });
+    const auto last =
+        std::find_if(line, lines.end(), [](const std::string& each) { return each.starts_with(closer); });
     if (clause == clauses.end() || last == lines.end()) continue;
     Found& next = found.emplace_back(Found{{static_cast<ConflictMark::Kind>(clause - clauses.begin())},
-                                           line - lines.begin(), last + 1 - lines.begin()});
+                                           line - lines.begin(),
+                                           last + 1 - lines.begin()});
     while (++line != last) next.mark.text += line->substr(std::min<std::size_t>(line->size(), 2)) + "\n";
   }
   return found;

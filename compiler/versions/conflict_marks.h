@@ -15,7 +15,7 @@ struct ConflictMark {
     OursRemoved,    ///< The statement is theirs.
     TheirsRemoved,  ///< The statement is ours.
     NameTaken,      ///< The definition had to give up its name, which is `text`.
-    Asset,          ///< At the end of the main module. `text` has two lines: the path, and the hash of theirs.
+    Asset,  ///< At the end of the main module. `text` has two lines: the path, and the hash of theirs.
   };
   Kind kind = Kind::BothChanged;
   std::string text;  ///< Each line ends in a line break.

@@ -30,9 +30,7 @@ Conflict conflict_of(const Tree& tree, NodeIndex node, const ConflictMark& mark,
       break;
     case Kind::OursRemoved: conflict.theirs = statement_text(tree, node); break;
     case Kind::TheirsRemoved: conflict.ours = statement_text(tree, node); break;
-    case Kind::NameTaken:
-      conflict.ours = conflict.theirs = fmt::format("`{}` is now `{}`\n", first_line(mark.text), tree[node].name);
-      break;
+    case Kind::NameTaken: conflict.ours = conflict.theirs = mark.text; break;
     case Kind::Asset:
       conflict.title = conflict.name = first_line(mark.text);
       conflict.ours = "the file that is in use\n";
@@ -44,8 +42,9 @@ Conflict conflict_of(const Tree& tree, NodeIndex node, const ConflictMark& mark,
 
 /// A mark that was edited by hand may stand where it means nothing.
 bool belongs_at(const Node& node, const ConflictMark& mark) {
-  if (mark.kind == Kind::Asset || node.kind == NodeKind::Module) return mark.kind == Kind::Asset && node.kind == NodeKind::Module;
-  return mark.kind == Kind::NameTaken || is_statement(node.kind);
+  if (mark.kind == Kind::Asset || node.kind == NodeKind::Module)
+    return mark.kind == Kind::Asset && node.kind == NodeKind::Module;
+  return is_statement(node.kind);
 }
 
 /// Their nodes take over the ids and positions of ours that they match.
@@ -70,12 +69,14 @@ void take_text(Sketch& sketch, const Tree& tree, NodeIndex statement, const std:
   for (std::size_t k = 0; k < their_tree.size(top); ++k) {
     Sketch::Extras& extras = sketch.extras(node_at(slot(fresh) + k));
     const bool bypassed = extras.placement.bypassed;
-    const std::optional<NodeIndex> own = k == 0 ? ours[Graph::root].members[0] : pairs.old_of(node_at(slot(top) + k));
+    const std::optional<NodeIndex> own =
+        k == 0 ? ours[Graph::root].members[0] : pairs.old_of(node_at(slot(top) + k));
     extras = {};
     if (own && !is_derived[ours[*own].id] && ours[*own].kind != NodeKind::Name) extras.id = ours[*own].id;
     if (own) extras.placement = placement_of(ours, *own);
     extras.placement.bypassed = bypassed;
   }
+  if (derived[slot(statement)]) sketch.extras(statement).id.reset();
   sketch.replace(statement, fresh);
 }
 
@@ -96,10 +97,12 @@ void settle(Content& content, StoredModule& module, NodeIndex node, std::size_t 
   Sketch sketch(module.graph);
   remove_mark(marked_gap(sketch[node]), position);
   if (mark.kind == Kind::BothChanged && side == Side::Theirs) take_text(sketch, tree, node, mark.text);
-  if (mark.kind == (side == Side::Ours ? Kind::OursRemoved : Kind::TheirsRemoved)) remove_statement(sketch, tree, node);
+  if (mark.kind == (side == Side::Ours ? Kind::OursRemoved : Kind::TheirsRemoved))
+    remove_statement(sketch, tree, node);
   if (mark.kind == Kind::Asset && side == Side::Theirs) {
     const std::string path = first_line(mark.text);
-    const auto hash = hash_from_hex(first_line(mark.text.substr(std::min(mark.text.size(), path.size() + 1))));
+    const auto hash =
+        hash_from_hex(first_line(mark.text.substr(std::min(mark.text.size(), path.size() + 1))));
     if (!hash) throw Error(fmt::format("the comment that names their side of '{}' has been changed", path));
     content.assets[path] = *hash;
   }
@@ -151,9 +154,11 @@ std::string resolve_chosen(Content& content, const std::function<bool(const Conf
   std::erase_if(conflicts, std::not_fn(chosen));
   if (conflicts.empty()) throw Error("there is no such conflict; `toco resolve` lists them");
   // From the last, since resolving one can change the ids of those inside it.
-  for (auto conflict = conflicts.rbegin(); conflict != conflicts.rend(); ++conflict) resolve(content, *conflict, side);
-  return fmt::format("Took {} side of {}", side == Side::Ours ? "our" : "their",
-                     conflicts.size() == 1 ? "'" + conflicts[0].name + "'" : fmt::format("{} conflicts", conflicts.size()));
+  for (auto conflict = conflicts.rbegin(); conflict != conflicts.rend(); ++conflict)
+    resolve(content, *conflict, side);
+  return fmt::format(
+      "Took {} side of {}", side == Side::Ours ? "our" : "their",
+      conflicts.size() == 1 ? "'" + conflicts[0].name + "'" : fmt::format("{} conflicts", conflicts.size()));
 }
 
 }  // namespace toco::versions

@@ -27,7 +27,8 @@ struct Conflict {
 std::vector<Conflict> conflicts_in(const graph::Graph& graph, const std::string& module);
 std::vector<Conflict> conflicts_in(const Content& content);
 
-/// Goes on with one side of each conflict that `chosen` is true of, and drops the other. Gives a sentence that says so.
+/// Goes on with one side of each conflict that `chosen` is true of, and drops the other. Gives a sentence
+/// that says so.
 /// @throws Error if none is chosen, or if the text of their side has been edited and can no longer be read.
 std::string resolve_chosen(Content& content, const std::function<bool(const Conflict&)>& chosen, Side side);
 

@@ -63,7 +63,8 @@ std::optional<store::Hash> hash_from_hex(std::string_view digits) {
   if (digits.size() != 2 * hash.size()) return std::nullopt;
   for (char& byte : hash) {
     unsigned char value = 0;
-    if (std::from_chars(digits.data(), digits.data() + 2, value, 16).ptr != digits.data() + 2) return std::nullopt;
+    if (std::from_chars(digits.data(), digits.data() + 2, value, 16).ptr != digits.data() + 2)
+      return std::nullopt;
     byte = static_cast<char>(value);
     digits.remove_prefix(2);
   }
@@ -81,7 +82,8 @@ std::vector<Definition> find_definitions(const Content& content, std::string_vie
       const Tree tree(module.graph);
       for (std::size_t k = 0; k < module.graph.nodes.size(); ++k) {
         const NodeIndex node = node_at(k);
-        if (is_statement(tree[node].kind) && path.ends_with(name_of(module.graph, node)) && tree.path(node) == path)
+        if (is_statement(tree[node].kind) && path.ends_with(name_of(module.graph, node)) &&
+            tree.path(node) == path)
           found.push_back({m, node});
       }
     }

@@ -53,8 +53,8 @@ struct Definition {
   graph::NodeIndex node{};
 };
 
-/// Those with this name: `slide`, `slide.front` for one inside it, or `enemies.spawn` for one of a module. A state
-/// shares its name with its `next`, and perhaps with an output.
+/// Those with this name: `slide`, `slide.front` for one inside it, or `enemies.spawn` for one of a module. A
+/// state shares its name with its `next`, and perhaps with an output.
 std::vector<Definition> find_definitions(const Content& content, std::string_view name);
 
 }  // namespace toco::versions

@@ -14,7 +14,9 @@ namespace {
 
 using Kind = Difference::Kind;
 
-std::string arrow(std::string_view before, std::string_view after) { return fmt::format("{} → {}", before, after); }
+std::string arrow(std::string_view before, std::string_view after) {
+  return fmt::format("{} → {}", before, after);
+}
 
 std::string position_text(const std::optional<graph::Point>& at) {
   return at ? fmt::format("{},{}", at->x, at->y) : "unplaced";
@@ -42,7 +44,8 @@ std::vector<NodeIndex> statements_around(const Tree& tree, NodeIndex node) {
 
 class Differ {
  public:
-  Differ(const Graph& before, const Graph& after) : before_(before), after_(after), pairs_(match(before_, after_)) {}
+  Differ(const Graph& before, const Graph& after)
+      : before_(before), after_(after), pairs_(match(before_, after_)) {}
 
   std::vector<Difference> run() && {
     for (const Node& node : before_.graph().nodes) {
@@ -77,7 +80,8 @@ class Differ {
 
   static std::string member_text(const Tree& tree, NodeIndex member) {
     const NodeKind kind = tree[member].kind;
-    return is_statement(kind) ? snippet(tree, member) : fmt::format("{} {}", name_of(kind), snippet(tree, member));
+    return is_statement(kind) ? snippet(tree, member)
+                              : fmt::format("{} {}", name_of(kind), snippet(tree, member));
   }
 
   static std::string source_text(const Tree& tree, const Wire& wire) {
@@ -104,12 +108,15 @@ class Differ {
       note(Kind::Renamed, fmt::format("{} {}", name_of(two.kind), names), after_.parent(new_));
     }
     // Whether a call is written with `|>` is layout.
-    if (one.op != two.op || one.number != two.number || (one.flag != two.flag && two.kind != NodeKind::Call) ||
-        (!titled && one.text != two.text) || (!member && one.name != two.name)) {
+    if (one.op != two.op || one.number != two.number ||
+        (one.flag != two.flag && two.kind != NodeKind::Call) || (!titled && one.text != two.text) ||
+        (!member && one.name != two.name)) {
       note(Kind::Changed, arrow(snippet(before_, old_), snippet(after_, new_)));
     }
     compare_members(one.members, two.members);
-    const auto listed = [](const Node& typed) { return typed.type ? std::vector{*typed.type} : std::vector<Wire>{}; };
+    const auto listed = [](const Node& typed) {
+      return typed.type ? std::vector{*typed.type} : std::vector<Wire>{};
+    };
     compare_wires(listed(one), listed(two), "the type ");
     compare_wires(one.inputs, two.inputs, "");
     compare_comments(one, two);
@@ -123,7 +130,8 @@ class Differ {
       if (now && after_.parent(*now) == new_) {
         order.push_back(*now);
       } else if (now) {
-        note(Kind::Rewired, fmt::format("{} is now in {}", name_of(before_.graph(), member), scope_title(*now)));
+        note(Kind::Rewired,
+             fmt::format("{} is now in {}", name_of(before_.graph(), member), scope_title(*now)));
       } else {
         Difference& removed = note(Kind::Removed, member_text(before_, member));
         removed.old_statements = statements_around(before_, member);
@@ -145,10 +153,12 @@ class Differ {
   }
 
   void compare_wires(const std::vector<Wire>& olds, const std::vector<Wire>& news, const std::string& lead) {
-    const Alignment pairs = align_wires(olds, news, [&](NodeIndex a, NodeIndex b) { return pairs_.new_of(a) == b; });
+    const Alignment pairs =
+        align_wires(olds, news, [&](NodeIndex a, NodeIndex b) { return pairs_.new_of(a) == b; });
     std::size_t next = 0;
     const auto add_up_to = [&](std::size_t end) {
-      for (; next < end; ++next) note(Kind::Added, lead + source_text(after_, news[next])).added = owned_new(news[next]);
+      for (; next < end; ++next)
+        note(Kind::Added, lead + source_text(after_, news[next])).added = owned_new(news[next]);
     };
     for (std::size_t k = 0; k < olds.size(); ++k) {
       if (const std::optional<std::size_t> to = pairs[k]) {
@@ -169,9 +179,11 @@ class Differ {
     const std::optional<NodeIndex> now = pairs_.new_of(one.from);
     if (now == two.from) {
       if (one.label == two.label) return;
-      const bool renamed = !one.label.empty() && !two.label.empty() && after_[new_].kind != NodeKind::Template;
-      note(renamed ? Kind::Renamed : Kind::Changed,
-           renamed ? arrow(one.label, two.label) : arrow(source_text(before_, one), source_text(after_, two)));
+      const bool renamed =
+          !one.label.empty() && !two.label.empty() && after_[new_].kind != NodeKind::Template;
+      note(
+          renamed ? Kind::Renamed : Kind::Changed,
+          renamed ? arrow(one.label, two.label) : arrow(source_text(before_, one), source_text(after_, two)));
       return;
     }
     const std::optional<NodeIndex> was = pairs_.old_of(two.from);
@@ -200,7 +212,8 @@ class Differ {
     const std::vector<std::string_view> news = comments_of(two);
     const auto first_changed = [&](const auto& lines, const auto& others) {
       return std::ranges::find_if(lines, [&](std::string_view line) {
-        return spare_comments_[line] != 0 && std::ranges::count(lines, line) > std::ranges::count(others, line);
+        return spare_comments_[line] != 0 &&
+               std::ranges::count(lines, line) > std::ranges::count(others, line);
       });
     };
     if (const auto added = first_changed(news, olds); added != news.end()) {
@@ -215,11 +228,12 @@ class Differ {
     if (one.bypassed != two.bypassed)
       note(Kind::Changed, subject() + (two.bypassed ? "is bypassed" : "is no longer bypassed"));
     if (one.position && one.position != two.position)
-      note(Kind::Moved, subject() + arrow(position_text(one.position), position_text(two.position))).old_position =
-          one.position;
+      note(Kind::Moved, subject() + arrow(position_text(one.position), position_text(two.position)))
+          .old_position = one.position;
     if (one.result && one.result != two.result)
       note(Kind::Moved, "the result " + arrow(position_text(one.result), position_text(two.result)));
-    if (!one.position && two.position) note(Kind::Moved, subject() + "placed at " + position_text(two.position));
+    if (!one.position && two.position)
+      note(Kind::Moved, subject() + "placed at " + position_text(two.position));
     if (one.frames != two.frames) note(Kind::Moved, "the frames");
     if (one.references != two.references) note(Kind::Moved, "which wires are shown by name");
   }

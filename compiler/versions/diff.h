@@ -17,7 +17,8 @@ struct Difference {
   std::string module;  ///< Its key. Empty for an asset.
   std::string place;   ///< `fn slide / let front`. Empty at the top of a module.
   std::string what;    ///< `0.5 → 0.75`
-  /// In the newer graph: the node that has changed or, if it is gone, the nearest that is left of those around it.
+  /// In the newer graph: the node that has changed or, if it is gone, the nearest that is left of those
+  /// around it.
   graph::StableId node{};
   std::vector<graph::StableId> added;  ///< The nodes that are new with it.
   /// The statements that it concerns, from the outermost in, each by its index in the graph that has it.

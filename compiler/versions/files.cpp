@@ -100,7 +100,8 @@ std::vector<Conflict> merge_files(const fs::path& base, const fs::path& ours, co
   return conflicts;
 }
 
-std::string resolve_in_text(const fs::path& file, const std::function<bool(const Conflict&)>& chosen, Side side) {
+std::string resolve_in_text(const fs::path& file, const std::function<bool(const Conflict&)>& chosen,
+                            Side side) {
   Content content = content_of_file(file, file);
   std::string summary = resolve_chosen(content, chosen, side);
   write_text(file, content);

@@ -32,7 +32,8 @@ std::set<std::string> field_names(const Content& content) {
     for (const Node& node : module.graph.nodes) {
       if (node.kind == NodeKind::Field || is_named_out(node)) names.insert(node.name);
       if (!has_fields(node)) continue;
-      for (const Wire& wire : node.inputs) map_parts(wire.label, [&](const std::string& part) { return *names.insert(part).first; });
+      for (const Wire& wire : node.inputs)
+        map_parts(wire.label, [&](const std::string& part) { return *names.insert(part).first; });
     }
   }
   return names;
@@ -68,7 +69,8 @@ class Follower {
       const Alignment wires = align_wires(was.inputs, node.inputs, same);
       for (std::size_t w = 0; w < wires.size(); ++w) {
         const std::optional<std::size_t> to = wires[w];
-        if (to && was.inputs[w].label != node.inputs[*to].label && same(was.inputs[w].from, node.inputs[*to].from))
+        if (to && was.inputs[w].label != node.inputs[*to].label &&
+            same(was.inputs[w].from, node.inputs[*to].from))
           fields_[was.inputs[w].label] = node.inputs[*to].label;
       }
     }
@@ -78,13 +80,16 @@ class Follower {
     if (fields_.empty()) return;
     const std::set<std::string> one = field_names(ours);
     const std::set<std::string> two = field_names(theirs);
-    std::erase_if(fields_, [&](const auto& field) { return one.contains(field.first) && two.contains(field.first); });
+    std::erase_if(fields_,
+                  [&](const auto& field) { return one.contains(field.first) && two.contains(field.first); });
   }
 
   /// False if there was nothing to look for.
   bool mend(StoredModule& module) {
     if (renamed_.empty() && fields_.empty()) return false;
-    const auto field = [&](const std::string& name) { return fields_.contains(name) ? fields_.at(name) : name; };
+    const auto field = [&](const std::string& name) {
+      return fields_.contains(name) ? fields_.at(name) : name;
+    };
     // Backward, so that what a node takes a part of is mended first.
     for (auto node = module.graph.nodes.rbegin(); node != module.graph.nodes.rend(); ++node) {
       if (node->kind == NodeKind::Field || (node->kind == NodeKind::TypeName && !node->inputs.empty())) {
@@ -93,7 +98,8 @@ class Follower {
       } else if (node->kind == NodeKind::Call) {
         const Found callee = definition_of(module, node->inputs[0].from);
         for (Wire& argument : node->inputs) {
-          if (callee.node != nullptr && !argument.label.empty()) argument.label = present_name(callee, argument.label);
+          if (callee.node != nullptr && !argument.label.empty())
+            argument.label = present_name(callee, argument.label);
         }
       } else if (has_fields(*node)) {
         for (Wire& wire : node->inputs) wire.label = map_parts(wire.label, field);
@@ -123,7 +129,8 @@ class Follower {
 
   [[nodiscard]] Found module_of(const StoredModule& user, const Node& use) const {
     const auto key = user.uses.find(use.id);
-    const StoredModule* used = use.kind == NodeKind::Use && key != user.uses.end() ? merged_.find(key->second) : nullptr;
+    const StoredModule* used =
+        use.kind == NodeKind::Use && key != user.uses.end() ? merged_.find(key->second) : nullptr;
     return used != nullptr ? Found{used, &used->graph[Graph::root]} : Found{};
   }
 
@@ -131,7 +138,8 @@ class Follower {
   [[nodiscard]] Found definition_of(const StoredModule& module, NodeIndex source) const {
     const Node& node = module.graph[source];
     if (is_member(node.kind)) return {&module, &node};
-    const Found used = node.kind == NodeKind::Field ? module_of(module, module.graph[node.inputs[0].from]) : Found{};
+    const Found used =
+        node.kind == NodeKind::Field ? module_of(module, module.graph[node.inputs[0].from]) : Found{};
     return used.node != nullptr ? Found{used.module, member_of(used, node.name)} : Found{};
   }
 
@@ -155,7 +163,8 @@ void follow_renames(Content& merged, const Content& base, const Content& ours, c
   Follower follower(merged);
   for (const StoredModule& module : merged.modules) {
     const StoredModule* old = base.counterpart(merged, module);
-    if (old != nullptr && !module.standard && !same_graph(old->graph, module.graph)) follower.learn(module, old->graph);
+    if (old != nullptr && !module.standard && !same_graph(old->graph, module.graph))
+      follower.learn(module, old->graph);
   }
   follower.drop_live_fields(ours, theirs);
   for (StoredModule& module : merged.modules) {

@@ -61,7 +61,8 @@ std::optional<Version> find_plain(const Transaction& view, const Head& head, con
       if (!version.automatic) known.push_back(version.name);
     }
   }
-  if (by_id.size() > 1) throw Error(fmt::format("several versions have ids that start with {}; give more digits", name));
+  if (by_id.size() > 1)
+    throw Error(fmt::format("several versions have ids that start with {}; give more digits", name));
   return by_id.empty() ? std::nullopt : std::optional(version_of(view, by_id[0]));
 }
 
@@ -73,7 +74,8 @@ std::string date_of(const Version& version) {
   const std::time_t time = version.time;
   std::tm parts{};
   std::array<char, 64> text{};
-  if (::localtime_r(&time, &parts) != nullptr) std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", &parts);
+  if (::localtime_r(&time, &parts) != nullptr)
+    std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", &parts);
   return text.data();
 }
 
@@ -99,12 +101,14 @@ Head head_of(const Transaction& view) {
 }
 
 void put_head(Transaction& change, const Head& head) {
-  const Value last = Value::cell({{"program", hash_value(head.last_program)}, {"title", Value::text(head.last_title)}});
-  change.set_root(head_root, change.put(Value::cell({{"branch", Value::text(head.branch)},
-                                                     {"branches", hashes_value(head.branches)},
-                                                     {"merging", head.merging ? hash_value(*head.merging) : Value()},
-                                                     {"strays", hashes_value(head.strays)},
-                                                     {"last", last}})));
+  const Value last =
+      Value::cell({{"program", hash_value(head.last_program)}, {"title", Value::text(head.last_title)}});
+  change.set_root(head_root,
+                  change.put(Value::cell({{"branch", Value::text(head.branch)},
+                                          {"branches", hashes_value(head.branches)},
+                                          {"merging", head.merging ? hash_value(*head.merging) : Value()},
+                                          {"strays", hashes_value(head.strays)},
+                                          {"last", last}})));
 }
 
 std::optional<std::string> title_of_change(const Transaction& view, const Hash& program) {
@@ -215,7 +219,8 @@ Version find_version(const Transaction& view, const Head& head, const std::strin
   const std::size_t sign = name.rfind('~');
   std::size_t steps = 0;
   const char* const end = name.data() + name.size();
-  if (sign != std::string::npos && sign + 1 < name.size() && std::from_chars(&name[sign + 1], end, steps).ptr == end) {
+  if (sign != std::string::npos && sign + 1 < name.size() &&
+      std::from_chars(&name[sign + 1], end, steps).ptr == end) {
     Version version = find_version(view, head, name.substr(0, sign));
     for (; steps > 0; --steps) {
       if (version.parents.empty()) throw Error(fmt::format("'{}' would lie before the first version", name));

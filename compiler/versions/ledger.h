@@ -38,8 +38,8 @@ struct Head {
   std::string branch = "main";
   Hashes branches;                     ///< Each one's newest version. Empty until there is a version.
   std::optional<store::Hash> merging;  ///< The second parent of the next version.
-  Hashes strays;                       ///< Assets that are in the project only because another version had them.
-  store::Hash last_program{};          ///< What the latest command has made, and its title for undo.
+  Hashes strays;               ///< Assets that are in the project only because another version had them.
+  store::Hash last_program{};  ///< What the latest command has made, and its title for undo.
   std::string last_title;
 
   [[nodiscard]] std::optional<store::Hash> tip() const;
@@ -74,8 +74,9 @@ std::vector<Version> history(const store::Transaction& view, const std::vector<s
 std::optional<Version> common_ancestor(const store::Transaction& view, const store::Hash& one,
                                        const store::Hash& two);
 
-/// By a branch's name, a version's name, or 4 or more digits of an id. `~2` after it goes two versions back, and alone
-/// counts from the newest of the current branch. Of versions with one name, the newest in this branch counts.
+/// By a branch's name, a version's name, or 4 or more digits of an id. `~2` after it goes two versions back,
+/// and alone counts from the newest of the current branch. Of versions with one name, the newest in this
+/// branch counts.
 /// @throws Error if there is none.
 Version find_version(const store::Transaction& view, const Head& head, const std::string& name);
 

@@ -12,8 +12,13 @@ namespace {
 
 /// How alike two definitions must be to count as one that was renamed, or two nodes as one that was moved.
 constexpr double alike = 0.6;
+/// Less will do for two that stand in the same place, and less again if one is used where the other was.
+constexpr double alike_in_place = 0.4;
+constexpr double alike_in_use = 0.2;
 /// How many nodes below a new one are tried for the one that it was put around.
 constexpr std::size_t most_tried = 48;
+/// An expression with more nodes is tried only against those that are closer to it in size.
+constexpr std::size_t large = 64;
 constexpr std::size_t most_renamed_pairs = 10'000;
 /// A smaller expression may be written in two places by chance.
 constexpr std::size_t smallest_moved = 2;
@@ -30,6 +35,17 @@ Nodes nearest_below(const Tree& tree, NodeIndex top) {
   }
   found.erase(found.begin());
   return found;
+}
+
+/// What a `let` or a block gives, if it owns that. Otherwise the node itself.
+NodeIndex value_of(const Tree& tree, NodeIndex node) {
+  NodeIndex holder = node;
+  for (const NodeIndex member : tree[node].members) {
+    if (tree[member].kind == NodeKind::Return) holder = member;
+  }
+  if (tree[holder].kind != NodeKind::Let && tree[holder].kind != NodeKind::Return) return node;
+  const NodeIndex value = tree[holder].inputs[0].from;
+  return tree.holds(node, value) && value != node ? value : node;
 }
 
 class Matcher {
@@ -77,7 +93,8 @@ class Matcher {
 
   /// Pairs those with equal keys, in order. `expect`s have nothing to tell them apart but their order.
   template <class OldKey, class NewKey>
-  void match_by(const Nodes& old_nodes, const Nodes& new_nodes, const OldKey& old_key, const NewKey& new_key) {
+  void match_by(const Nodes& old_nodes, const Nodes& new_nodes, const OldKey& old_key,
+                const NewKey& new_key) {
     std::multimap<std::pair<NodeKind, decltype(old_key(Graph::root))>, NodeIndex> open;
     for (const NodeIndex node : old_nodes) {
       if (!result_.new_of(node) && before_[node].kind != NodeKind::Expect)
@@ -93,14 +110,18 @@ class Matcher {
   }
 
   void match_members(const Nodes& olds, const Nodes& news) {
-    match_by(olds, news, [&](NodeIndex n) { return before_[n].id; }, [&](NodeIndex n) { return after_[n].id; });
-    match_by(olds, news, [&](NodeIndex n) { return name_of(before_.graph(), n); },
-             [&](NodeIndex n) { return name_of(after_.graph(), n); });
+    match_by(
+        olds, news, [&](NodeIndex n) { return before_[n].id; }, [&](NodeIndex n) { return after_[n].id; });
+    match_by(
+        olds, news, [&](NodeIndex n) { return name_of(before_.graph(), n); },
+        [&](NodeIndex n) { return name_of(after_.graph(), n); });
     if (!is_statement(before_[olds[0]].kind)) {
       for (std::size_t k = 0; k < olds.size() && olds.size() == news.size(); ++k) pair(olds[k], news[k]);
       return;
     }
-    match_by(olds, news, [&](NodeIndex n) { return before_.hash(n); }, [&](NodeIndex n) { return after_.hash(n); });
+    match_by(
+        olds, news, [&](NodeIndex n) { return before_.hash(n); },
+        [&](NodeIndex n) { return after_.hash(n); });
     match_expects(olds, news);
     match_renamed(olds, news);
     for (const NodeIndex old_node : olds) {
@@ -117,7 +138,8 @@ class Matcher {
     std::erase_if(olds, [&](NodeIndex node) { return before_[node].kind != NodeKind::Expect; });
     std::erase_if(news, [&](NodeIndex node) { return after_[node].kind != NodeKind::Expect; });
     const Alignment pairs = align(
-        olds.size(), news.size(), [&](std::size_t i, std::size_t j) { return 1 - likeness(olds[i], news[j]); },
+        olds.size(), news.size(),
+        [&](std::size_t i, std::size_t j) { return 1 - likeness(olds[i], news[j]); },
         [&](std::size_t i, std::size_t j) { return before_.hash(olds[i]) == after_.hash(news[j]) ? 0 : 1; });
     for (std::size_t k = 0; k < olds.size(); ++k) {
       if (const auto to = pairs[k]) pair(olds[k], news[*to]);
@@ -126,6 +148,13 @@ class Matcher {
 
   /// Those that were renamed and changed at once.
   void match_renamed(Nodes olds, Nodes news) {
+    // For each, the nearest before it that has a match, as the new graph has that.
+    std::map<NodeIndex, NodeIndex> old_places;
+    std::map<NodeIndex, NodeIndex> new_places;
+    NodeIndex last{};
+    for (const NodeIndex node : olds) old_places[node] = last = result_.new_of(node).value_or(last);
+    last = {};
+    for (const NodeIndex node : news) new_places[node] = last = result_.old_of(node) ? node : last;
     std::erase_if(olds, [&](NodeIndex node) { return result_.new_of(node).has_value(); });
     std::erase_if(news, [&](NodeIndex node) { return result_.old_of(node).has_value(); });
     if (olds.size() * news.size() > most_renamed_pairs) return;
@@ -133,7 +162,8 @@ class Matcher {
     for (const NodeIndex old_node : olds) {
       for (const NodeIndex new_node : news) {
         const double score = can_pair(old_node, new_node) ? likeness(old_node, new_node) : 0;
-        if (score >= alike) candidates.emplace(score, std::pair(old_node, new_node));
+        if (score >= (old_places[old_node] == new_places[new_node] ? alike_in_place : alike))
+          candidates.emplace(score, std::pair(old_node, new_node));
       }
     }
     for (const auto& [score, nodes] : candidates) pair(nodes.first, nodes.second);
@@ -172,25 +202,54 @@ class Matcher {
       if (!kept[k] && !is_member(after_[news[k].from].kind)) new_rest.push_back(news[k].from);
     }
     // Inputs that have only changed places.
-    match_by(old_rest, new_rest, [&](NodeIndex n) { return before_.hash(n); },
-             [&](NodeIndex n) { return after_.hash(n); });
+    match_by(
+        old_rest, new_rest, [&](NodeIndex n) { return before_.hash(n); },
+        [&](NodeIndex n) { return after_.hash(n); });
     for (std::size_t k = 0; k < olds.size(); ++k) {
       if (const auto to = pairs[k]) match_sources(olds[k].from, news[*to].from);
     }
   }
 
+  /// A new definition that is used in the place of a vanished one is that one, renamed.
+  void match_by_use(NodeIndex vanished, NodeIndex source) {
+    const auto try_pair = [&](NodeIndex fresh, double least) {
+      if (can_pair(vanished, fresh) && result_.new_of(before_.parent(vanished)) == after_.parent(fresh) &&
+          likeness(vanished, fresh) >= least)
+        pair(vanished, fresh);
+    };
+    if (is_member(after_[source].kind)) return try_pair(source, 0);
+    for (const Wire& wire : after_[source].inputs) try_pair(wire.from, alike_in_use);
+  }
+
+  [[nodiscard]] std::size_t size_gap(NodeIndex old_node, NodeIndex new_node) const {
+    return std::max(before_.size(old_node), after_.size(new_node)) -
+           std::min(before_.size(old_node), after_.size(new_node));
+  }
+
   /// For what stands in one socket, before and after.
   void match_sources(NodeIndex one, NodeIndex two) {
     if (result_.new_of(one) || result_.old_of(two)) return;
-    if (is_member(before_[one].kind) || is_member(after_[two].kind)) {
-      // A new definition that has taken the place of a vanished one is that one, renamed.
-      if (result_.new_of(before_.parent(one)) == after_.parent(two)) pair(one, two);
-      return;
+    if (is_member(before_[one].kind)) match_by_use(one, two);
+    if (before_[one].kind != after_[two].kind) {
+      // The expression may have been given a name or a block, or have lost one.
+      const NodeIndex old_value = value_of(before_, one);
+      const NodeIndex new_value = value_of(after_, two);
+      const bool blocks = !is_member(before_[one].kind) && !is_member(after_[two].kind);
+      if ((old_value != one || new_value != two) && !result_.new_of(one) &&
+          (blocks || likeness(old_value, new_value) >= alike_in_use))
+        return match_sources(old_value, new_value);
     }
+    if (is_member(before_[one].kind) || is_member(after_[two].kind)) return;
     std::pair best(one, two);
     double best_score = -1;
     const auto consider = [&](NodeIndex old_node, NodeIndex new_node, double least, double bonus) {
       if (best_score >= 1 || !can_pair(old_node, new_node) || is_member(before_[old_node].kind)) return;
+      // One that is not in the same socket must at least do the same.
+      if (least > 0 && before_[old_node].op != after_[new_node].op) return;
+      // Or else each link of a long chain would be compared with many.
+      if (best_score >= 0 && before_.size(old_node) > large &&
+          size_gap(old_node, new_node) >= size_gap(one, two))
+        return;
       const double score = likeness(old_node, new_node);
       if (score < least) return;
       if (before_[old_node].id == after_[new_node].id) bonus += 0.02;
@@ -198,7 +257,7 @@ class Matcher {
       best = {old_node, new_node};
       best_score = score + bonus;
     };
-    consider(one, two, 0, 0.02);
+    consider(one, two, 0, 0.04);
     if (best_score < 1 && !(before_[one].kind == NodeKind::Block && after_[two].kind == NodeKind::Block)) {
       for (const NodeIndex inner : nearest_below(after_, two)) consider(one, inner, alike / 2, 0);
       for (const NodeIndex inner : nearest_below(before_, one)) consider(inner, two, alike / 2, 0);
@@ -224,18 +283,11 @@ class Matcher {
       const std::uint64_t hash = after_.hash(node);
       const auto same_id = by_id.find(after_[node].id);
       if (same_id != by_id.end() && likeness(same_id->second, node) >= alike) pair(same_id->second, node);
-      if (!is_member(after_[node].kind) && new_counts[hash] == 1 && by_hash.count(hash) == 1) {
-        const NodeIndex old_node = by_hash.find(hash)->second;
-        if (after_.size(node) >= smallest_moved || has_replaced(node, old_node)) pair(old_node, node);
-      }
+      if (!is_member(after_[node].kind) && after_.size(node) >= smallest_moved && new_counts[hash] == 1 &&
+          by_hash.count(hash) == 1)
+        pair(by_hash.find(hash)->second, node);
       drain();
     }
-  }
-
-  /// Whether the value of a new `let` is used where an old expression stood, having been given that name.
-  [[nodiscard]] bool has_replaced(NodeIndex value, NodeIndex old_node) const {
-    const std::optional<NodeIndex> user = result_.new_of(before_.parent(old_node));
-    return user && std::ranges::count(after_[*user].inputs, after_.parent(value), &Wire::from) > 0;
   }
 
   const Tree& before_;

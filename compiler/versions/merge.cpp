@@ -59,8 +59,9 @@ void merge_assets(Content& merged, const Content& base, const Content& ours, con
 }
 
 bool same_modules(const Content& one, const Content& two) {
-  return std::ranges::equal(one.modules, two.modules,
-                            [](const StoredModule& a, const StoredModule& b) { return same_graph(a.graph, b.graph); });
+  return std::ranges::equal(one.modules, two.modules, [](const StoredModule& a, const StoredModule& b) {
+    return same_graph(a.graph, b.graph);
+  });
 }
 
 }  // namespace
@@ -68,7 +69,8 @@ bool same_modules(const Content& one, const Content& two) {
 Content merge(const Content& base, const Content& ours, const Content& theirs) {
   Content merged;
   for (const StoredModule& module : ours.modules)
-    merged.modules.push_back(merge_module(base.counterpart(ours, module), module, theirs.counterpart(ours, module)));
+    merged.modules.push_back(
+        merge_module(base.counterpart(ours, module), module, theirs.counterpart(ours, module)));
   for (const StoredModule& module : theirs.modules) {
     if (ours.counterpart(theirs, module) == nullptr) merged.modules.push_back(module);
   }

@@ -1,5 +1,7 @@
 #include "compiler/versions/merge_graphs.h"
 
+#include <utility>
+
 #include "compiler/versions/conflict_marks.h"
 #include "compiler/versions/match.h"
 #include "compiler/versions/weave.h"
@@ -22,8 +24,9 @@ Graph with_common_blocks(const Graph& base, const Graph& ours, const Graph& thei
   Sketch sketch(base);
   for (std::size_t k = 0; k < base.nodes.size(); ++k) {
     const NodeIndex node = node_at(k);
-    if ((base[node].kind != NodeKind::Function && base[node].kind != NodeKind::Lambda) || has_block(base, node) ||
-        !has_block(ours, to_ours.new_of(node)) || !has_block(theirs, to_theirs.new_of(node)))
+    if ((base[node].kind != NodeKind::Function && base[node].kind != NodeKind::Lambda) ||
+        has_block(base, node) || !has_block(ours, to_ours.new_of(node)) ||
+        !has_block(theirs, to_theirs.new_of(node)))
       continue;
     const NodeIndex result = sketch.add({.kind = NodeKind::Return, .inputs = base[node].inputs});
     const NodeIndex block = sketch.add({.kind = NodeKind::Block, .members = {result}});
@@ -85,9 +88,10 @@ std::optional<Graph> attempt(const ThreeWay& graphs, Lessons lessons) {
   if (!ours.conflicts.empty() && !mark_disagreements(ours, theirs)) return std::nullopt;
   for (const Key key : ours.spared) {
     const bool ours_has_it = graphs.holder(key, Side::Ours) == Side::Ours;
-    add_mark(ours.sketch[ours.statements.at(key)].gap, {ours_has_it ? Kind::TheirsRemoved : Kind::OursRemoved});
+    add_mark(ours.sketch[ours.statements.at(key)].gap,
+             {ours_has_it ? Kind::TheirsRemoved : Kind::OursRemoved});
   }
-  for (const auto& [node, name] : ours.displaced) add_mark(ours.sketch[node].gap, {Kind::NameTaken, name + "\n"});
+  for (const auto& [node, lines] : ours.displaced) add_mark(ours.sketch[node].gap, {Kind::NameTaken, lines});
   return reread(std::move(ours.sketch).finish());
 }
 

@@ -26,7 +26,8 @@ const T& changed(const T& base, const T& ours, const T& theirs) {
 
 /// Ours, without what they have removed and with what they have added.
 template <class Item>
-std::vector<Item> united(const std::vector<Item>& base, std::vector<Item> ours, const std::vector<Item>& theirs) {
+std::vector<Item> united(const std::vector<Item>& base, std::vector<Item> ours,
+                         const std::vector<Item>& theirs) {
   std::erase_if(ours, [&](const Item& item) { return has(base, item) && !has(theirs, item); });
   for (const Item& item : theirs) {
     if (!has(base, item) && !has(ours, item)) ours.push_back(item);
@@ -36,7 +37,8 @@ std::vector<Item> united(const std::vector<Item>& base, std::vector<Item> ours, 
 
 Gap merge_gap(const Gap& base, const Gap& ours, const Gap& theirs) {
   if (ours == base || theirs == base || ours == theirs) return changed(base, ours, theirs);
-  Gap gap{united(base.lines, ours.lines, theirs.lines), changed(base.trailing, ours.trailing, theirs.trailing),
+  Gap gap{united(base.lines, ours.lines, theirs.lines),
+          changed(base.trailing, ours.trailing, theirs.trailing),
           changed(base.line_break, ours.line_break, theirs.line_break)};
   gap.trailing = gap.trailing && !gap.lines.empty() && !gap.lines[0].empty();
   return gap;
@@ -99,9 +101,9 @@ class NodeMerger {
     }
     merge(*base, *ours, *theirs);
     const Sketch::Extras& old = graphs_.base().extras(key);
-    result_.extras = {changed(old.id, our_graph.extras(key).id, their_graph.extras(key).id),
-                      merge_placement(old.placement, our_graph.extras(key).placement,
-                                      their_graph.extras(key).placement)};
+    result_.extras = {
+        changed(old.id, our_graph.extras(key).id, their_graph.extras(key).id),
+        merge_placement(old.placement, our_graph.extras(key).placement, their_graph.extras(key).placement)};
     return std::move(result_);
   }
 
@@ -114,7 +116,8 @@ class NodeMerger {
 
   template <class T>
   const T& pick(const T& base, const T& ours, const T& theirs) {
-    return ours == base || theirs == base || ours == theirs ? changed(base, ours, theirs) : disputed(ours, theirs);
+    return ours == base || theirs == base || ours == theirs ? changed(base, ours, theirs)
+                                                            : disputed(ours, theirs);
   }
 
   void merge(const Node& base, const Node& ours, const Node& theirs) {
@@ -135,15 +138,16 @@ class NodeMerger {
     const bool needs_two = node.kind == NodeKind::Index || (node.kind == NodeKind::Call && node.flag);
     const bool needs_one = node.kind == NodeKind::Call || node.kind == NodeKind::With;
     if (node.inputs.size() < (needs_two ? 2U : (needs_one ? 1U : 0U))) result_.tangled = true;
-    if (!has_twice_one_label(ours.inputs) && !has_twice_one_label(theirs.inputs) && has_twice_one_label(node.inputs))
+    if (!has_twice_one_label(ours.inputs) && !has_twice_one_label(theirs.inputs) &&
+        has_twice_one_label(node.inputs))
       node.inputs = disputed(ours.inputs, theirs.inputs);
   }
 
   [[nodiscard]] bool has_twice_one_label(const Wires& wires) const {
     std::set<std::string_view> labels;
     return result_.node.kind != NodeKind::Template && std::ranges::any_of(wires, [&](const Wire& wire) {
-      return !wire.label.empty() && !labels.insert(wire.label).second;
-    });
+             return !wire.label.empty() && !labels.insert(wire.label).second;
+           });
   }
 
   Wire merge_wire(const Wire& base, const Wire& ours, const Wire& theirs) {
@@ -154,7 +158,8 @@ class NodeMerger {
     if (graphs_.equivalent(ours.from, theirs.from)) {
       wire.from = ours.from;
     } else {
-      wire.from = loses_edits(base) ? disputed(ours.from, theirs.from) : pick(base.from, ours.from, theirs.from);
+      wire.from =
+          loses_edits(base) ? disputed(ours.from, theirs.from) : pick(base.from, ours.from, theirs.from);
     }
     return wire;
   }
@@ -189,14 +194,16 @@ class NodeMerger {
     const WireEdits their_edits(base, theirs);
     Wires wires;
     for (std::size_t k = 0;; ++k) {
-      for (Wire& wire : merge_added(our_edits.added[k], their_edits.added[k])) wires.push_back(std::move(wire));
+      for (Wire& wire : merge_added(our_edits.added[k], their_edits.added[k]))
+        wires.push_back(std::move(wire));
       if (k == base.size()) return wires;
       const Wire* own = our_edits.kept[k];
       const Wire* other = their_edits.kept[k];
       if (own != nullptr && other != nullptr) {
         wires.push_back(merge_wire(base[k], *own, *other));
       } else if (const Wire* left = own != nullptr ? own : other) {
-        const bool edited = left->from != base[k].from || left->label != base[k].label || loses_edits(base[k]);
+        const bool edited =
+            left->from != base[k].from || left->label != base[k].label || loses_edits(base[k]);
         if (edited && disputed(own, other) != nullptr) wires.push_back(*left);
       }
     }
@@ -241,7 +248,8 @@ class NodeMerger {
     const auto add_runs = [&](Key after) {
       const Keys* first = &our_runs[after];
       const Keys* second = &their_runs[after];
-      if (!first->empty() && !second->empty() && rank(second->front()) < rank(first->front())) std::swap(first, second);
+      if (!first->empty() && !second->empty() && rank(second->front()) < rank(first->front()))
+        std::swap(first, second);
       members.insert(members.end(), first->begin(), first->end());
       members.insert(members.end(), second->begin(), second->end());
     };

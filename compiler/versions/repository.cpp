@@ -81,7 +81,9 @@ class Repository::Session {
   }
 
   /// Gives the newest version, which then holds all that is being worked on.
-  Hash keep(std::string name) { return has_changes() ? add_version(std::move(name), true) : head.branches.at(head.branch); }
+  Hash keep(std::string name) {
+    return has_changes() ? add_version(std::move(name), true) : head.branches.at(head.branch);
+  }
 
   [[nodiscard]] Content content() const { return content_of(change, state); }
 
@@ -170,7 +172,8 @@ Repository::Report Repository::run(const std::function<void(Session&)>& command)
   for (const auto& [path, hash] : after.assets) {
     const auto old = before.assets.find(path);
     if (old != before.assets.end() && old->second == hash) continue;
-    write_sources(folder, path, old != before.assets.end() ? std::optional(value_of(old->second)) : std::nullopt,
+    write_sources(folder, path,
+                  old != before.assets.end() ? std::optional(value_of(old->second)) : std::nullopt,
                   value_of(hash), texts.has_value(), place_.is_art, report.notes);
   }
   return report;
@@ -181,7 +184,8 @@ Repository::Report Repository::commit(const std::string& name) {
   return run([&](Session& session) {
     session.refuse_conflicts();
     const Hash id = session.add_version(name, false);
-    session.report.summary = fmt::format("Made the version '{}' ({}) on '{}'", name, short_id(id), session.head.branch);
+    session.report.summary =
+        fmt::format("Made the version '{}' ({}) on '{}'", name, short_id(id), session.head.branch);
   });
 }
 
@@ -209,19 +213,23 @@ Repository::Report Repository::start_branch(const std::string& name, const std::
 Repository::Report Repository::switch_branch(const std::string& name) {
   return run([&](Session& session) {
     Head& head = session.head;
-    session.report.summary = fmt::format("{} the branch '{}'", name == head.branch ? "Already on" : "Switched to", name);
+    session.report.summary =
+        fmt::format("{} the branch '{}'", name == head.branch ? "Already on" : "Switched to", name);
     if (name == head.branch) return;
     if (!head.branches.contains(name)) throw Error(fmt::format("there is no branch '{}'", name));
-    if (session.has_changes()) session.report.summary += fmt::format("; your changes stay on '{}'", head.branch);
+    if (session.has_changes())
+      session.report.summary += fmt::format("; your changes stay on '{}'", head.branch);
     session.keep(fmt::format("Before switching to '{}'", name));
     head.branch = name;
-    session.become(version_of(session.change, head.branches.at(name)).state, fmt::format("Switch to '{}'", name));
+    session.become(version_of(session.change, head.branches.at(name)).state,
+                   fmt::format("Switch to '{}'", name));
   });
 }
 
 Repository::Report Repository::delete_branch(const std::string& name) {
   return run([&](Session& session) {
-    if (name == session.head.branch) throw Error(fmt::format("'{}' is the current branch; switch to another first", name));
+    if (name == session.head.branch)
+      throw Error(fmt::format("'{}' is the current branch; switch to another first", name));
     const auto branch = session.head.branches.extract(name);
     if (!branch) throw Error(fmt::format("there is no branch '{}'", name));
     session.report.summary =
@@ -229,7 +237,8 @@ Repository::Report Repository::delete_branch(const std::string& name) {
   });
 }
 
-Repository::Report Repository::restore(const std::string& version, const std::optional<std::string>& definition) {
+Repository::Report Repository::restore(const std::string& version,
+                                       const std::optional<std::string>& definition) {
   return run([&](Session& session) {
     const Version old = find_version(session.change, session.head, version);
     const std::string what =
@@ -238,8 +247,9 @@ Repository::Report Repository::restore(const std::string& version, const std::op
     if (session.head.merging) throw Error("a merge is under way; resolve its conflicts, or abort it");
     session.keep("Before restoring " + what);
     if (definition) {
-      session.become(restore_definition(session.content(), content_of(session.change, old.state), *definition),
-                     "Restore " + what);
+      session.become(
+          restore_definition(session.content(), content_of(session.change, old.state), *definition),
+          "Restore " + what);
     } else {
       session.become(old.state, "Restore " + what);
     }
@@ -262,10 +272,11 @@ Repository::Report Repository::merge(const std::string& version) {
     } else if (base && base->id == ours) {
       session.become(theirs.state, title);
       head.branches[head.branch] = theirs.id;
-      session.report.summary = fmt::format("Merged '{}' into '{}', which had no changes of its own", name, head.branch);
+      session.report.summary =
+          fmt::format("Merged '{}' into '{}', which had no changes of its own", name, head.branch);
     } else {
-      session.become(versions::merge(base ? content_of(session.change, base->state) : Content{}, session.content(),
-                                     content_of(session.change, theirs.state)),
+      session.become(versions::merge(base ? content_of(session.change, base->state) : Content{},
+                                     session.content(), content_of(session.change, theirs.state)),
                      title);
       head.merging = theirs.id;
       session.report.summary = fmt::format("Merged '{}' into '{}', with conflicts", name, head.branch);

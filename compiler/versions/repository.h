@@ -14,8 +14,8 @@
 
 namespace toco::versions {
 
-/// Each command is one durable transaction, after which any text files and sources of assets are written. It first
-/// keeps unnamed changes as an automatic version, if it would lose them. Everything throws `Error`.
+/// Each command is one durable transaction, after which any text files and sources of assets are written. It
+/// first keeps unnamed changes as an automatic version, if it would lose them. Everything throws `Error`.
 class Repository {
  public:
   struct Place {
@@ -56,7 +56,8 @@ class Repository {
   /// shows what a merge has brought as the merge's own.
   [[nodiscard]] std::vector<Touch> history_of(const std::string& definition) const;
 
-  /// Makes a version of what is being worked on. That also ends a merge, and so is refused while there are conflicts.
+  /// Makes a version of what is being worked on. That also ends a merge, and so is refused while there are
+  /// conflicts.
   Report commit(const std::string& name);
   /// Starts a branch and switches to it. Without `from`, it goes on with what is being worked on.
   Report start_branch(const std::string& name, const std::optional<std::string>& from = {});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "compiler/versions/match.h"
 #include "compiler/versions/repository.h"
@@ -20,7 +21,8 @@ class Trail {
 
   [[nodiscard]] bool was_found() const { return found_; }
 
-  /// What happened to them from `before` to `after`. Each call takes the `before` of the last for its `after`.
+  /// What happened to them from `before` to `after`. Each call takes the `before` of the last for its
+  /// `after`.
   std::vector<Difference> step(const Content& before, const Content& after) {
     if (nodes_.empty()) find_in(after);
     const StoredModule* module = key_.empty() ? after.modules.data() : after.find(key_);
@@ -59,8 +61,9 @@ class Trail {
       return std::ranges::any_of(statements, [&](NodeIndex node) { return nodes.contains(node); });
     };
     const auto brings = [&](const Difference& difference) {
-      return std::ranges::any_of(
-          newer, [&](NodeIndex node) { return std::ranges::count(difference.added, module.graph[node].id) > 0; });
+      return std::ranges::any_of(newer, [&](NodeIndex node) {
+        return std::ranges::count(difference.added, module.graph[node].id) > 0;
+      });
     };
     std::vector<Difference> differences = diff(old, module.graph);
     std::erase_if(differences, [&](const Difference& each) {
@@ -104,7 +107,8 @@ Content Repository::working() const {
     content = place_.text ? Content{modules_of(TextFiles(*place_.text).read(&view).program), state.assets}
                           : content_of(view, state);
   });
-  if (content.modules.empty() && place_.text) content.modules = modules_of(TextFiles(*place_.text).read(nullptr).program);
+  if (content.modules.empty() && place_.text)
+    content.modules = modules_of(TextFiles(*place_.text).read(nullptr).program);
   // Any hash will do that no stored asset has.
   for (const auto& [path, asset] : place_.fresh_assets) content.assets[path] = store::hash_of(path);
   return content;
@@ -112,7 +116,9 @@ Content Repository::working() const {
 
 Content Repository::content(const std::string& version) const {
   Content content;
-  read([&](const Transaction& view) { content = content_of(view, find_version(view, head_of(view), version).state); });
+  read([&](const Transaction& view) {
+    content = content_of(view, find_version(view, head_of(view), version).state);
+  });
   if (content.modules.empty()) throw Error("there are no versions yet; `toco commit` makes one");
   return content;
 }
@@ -140,7 +146,8 @@ std::vector<Repository::Touch> Repository::history_of(const std::string& definit
     }
   });
   step({}, {});
-  if (!trail.was_found()) throw Error(fmt::format("no version on this branch has a definition '{}'", definition));
+  if (!trail.was_found())
+    throw Error(fmt::format("no version on this branch has a definition '{}'", definition));
   return touches;
 }
 

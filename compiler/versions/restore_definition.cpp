@@ -13,12 +13,14 @@ namespace {
 
 class Restorer {
  public:
-  Restorer(const Graph& old, const Graph& now) : old_(old), now_(now), pairs_(match(old_, now_)), sketch_(now) {}
+  Restorer(const Graph& old, const Graph& now)
+      : old_(old), now_(now), pairs_(match(old_, now_)), sketch_(now) {}
 
   [[nodiscard]] std::optional<NodeIndex> old_of(NodeIndex node) const { return pairs_.old_of(node); }
 
   Graph run(std::vector<NodeIndex> wanted) && {
     std::map<NodeIndex, NodeIndex> brought;
+    const std::vector<bool> derived = derived_ids(old_.graph());
     // A definition that is gone is used by its name, and is copied in its turn.
     const auto outside = [&](NodeIndex source) -> std::optional<NodeIndex> {
       if (const std::optional<NodeIndex> kept = pairs_.new_of(source)) return kept;
@@ -29,7 +31,10 @@ class Restorer {
     };
     for (std::size_t k = 0; k < wanted.size(); ++k) {
       const NodeIndex definition = wanted[k];
-      brought[definition] = sketch_.copy(old_, definition, outside);
+      const NodeIndex fresh = brought[definition] = sketch_.copy(old_, definition, outside);
+      for (std::size_t part = 0; part < old_.size(definition); ++part) {
+        if (derived[slot(definition) + part]) sketch_.extras(node_at(slot(fresh) + part)).id.reset();
+      }
     }
     for (const auto& [definition, fresh] : brought) place(definition, fresh, brought);
     std::optional<Graph> graph = reread(std::move(sketch_).finish());
@@ -65,7 +70,8 @@ class Restorer {
     auto place = members.begin();
     for (const NodeIndex sibling : old_[old_.parent(definition)].members) {
       if (sibling == definition) break;
-      const std::optional<NodeIndex> there = brought.contains(sibling) ? brought.at(sibling) : pairs_.new_of(sibling);
+      const std::optional<NodeIndex> there =
+          brought.contains(sibling) ? brought.at(sibling) : pairs_.new_of(sibling);
       if (const auto found = std::ranges::find(members, there); found != members.end()) place = found + 1;
     }
     graph::Gap& gap = sketch_[fresh].gap;

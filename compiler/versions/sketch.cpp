@@ -43,7 +43,9 @@ NodeIndex Sketch::add(Node node, Extras extras) {
   return node_at(extras_.size() - 1);
 }
 
-NodeIndex Sketch::add_name(std::string name) { return add({.kind = NodeKind::Name, .name = std::move(name)}); }
+NodeIndex Sketch::add_name(std::string name) {
+  return add({.kind = NodeKind::Name, .name = std::move(name)});
+}
 
 NodeIndex Sketch::copy(const Tree& from, NodeIndex top, const Outside& outside) {
   const std::size_t first = extras_.size();
@@ -53,7 +55,8 @@ NodeIndex Sketch::copy(const Tree& from, NodeIndex top, const Outside& outside) 
     Node node = from[node_at(k)];
     for (NodeIndex& member : node.members) member = moved(member);
     for_each_wire(node, [&](Wire& wire) {
-      std::optional<NodeIndex> source = from.holds(top, wire.from) ? std::optional(moved(wire.from)) : std::nullopt;
+      std::optional<NodeIndex> source =
+          from.holds(top, wire.from) ? std::optional(moved(wire.from)) : std::nullopt;
       if (!source && outside) source = outside(wire.from);
       wire.from = source ? *source : add_name(written_name(from[wire.from]));
     });
@@ -141,7 +144,8 @@ std::string snippet(const Tree& tree, NodeIndex node) {
     for_each_wire(part, [](Wire& wire) { wire.gap = {}; });
   }
   const std::string text = syntax::print(std::move(sketch).finish());
-  return shortened(std::string_view(text).substr(is_member(kind) ? 0 : text.find_first_not_of(" \n", lead.size())));
+  return shortened(
+      std::string_view(text).substr(is_member(kind) ? 0 : text.find_first_not_of(" \n", lead.size())));
 }
 
 }  // namespace toco::versions

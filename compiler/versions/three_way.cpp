@@ -12,14 +12,18 @@ namespace {
 bool same_wire(const Wire& a, const Wire& b) { return a.from == b.from && a.label == b.label; }
 
 bool same_meaning(const Node& a, const Node& b) {
-  const auto plain = [](const Node& n) { return std::tie(n.op, n.flag, n.name, n.text, n.number, n.members); };
+  const auto plain = [](const Node& n) {
+    return std::tie(n.op, n.flag, n.name, n.text, n.number, n.members);
+  };
   return plain(a) == plain(b) && std::ranges::equal(a.inputs, b.inputs, same_wire) &&
          a.type.has_value() == b.type.has_value() && (!a.type || !b.type || same_wire(*a.type, *b.type));
 }
 
 }  // namespace
 
-const Node* KeyedGraph::find(Key key) const { return places_[slot(key)] == 0 ? nullptr : &nodes_[index(key)]; }
+const Node* KeyedGraph::find(Key key) const {
+  return places_[slot(key)] == 0 ? nullptr : &nodes_[index(key)];
+}
 
 void KeyedGraph::rekey(std::size_t key_count) {
   const Graph& graph = tree_.graph();
@@ -56,9 +60,11 @@ void ThreeWay::join_twins() {
     for (std::size_t k = 0; k < side.keys_.size(); ++k) {
       const Node& node = side.tree_[node_at(k)];
       const Key scope = side.keys_[slot(side.tree_.parent(node_at(k)))];
-      if (!is_member(node.kind) || slot(side.keys_[k]) < base_.keys_.size() || slot(scope) >= base_.keys_.size())
+      if (!is_member(node.kind) || slot(side.keys_[k]) < base_.keys_.size() ||
+          slot(scope) >= base_.keys_.size())
         continue;
-      const bool nameless = node.kind == NodeKind::Expect || (node.kind == NodeKind::Let && node.name.empty());
+      const bool nameless =
+          node.kind == NodeKind::Expect || (node.kind == NodeKind::Let && node.name.empty());
       visit(Identity{scope, node.kind, name_of(side.tree_.graph(), node_at(k)),
                      nameless ? side.tree_.hash(node_at(k)) : 0},
             side.keys_[k]);

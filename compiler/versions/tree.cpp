@@ -19,7 +19,8 @@ std::uint64_t mix(std::uint64_t seed, const std::string& text) {
 
 std::uint64_t own_hash(const Graph& graph, NodeIndex index) {
   const Node& node = graph[index];
-  std::uint64_t hash = mix(mix(1, static_cast<std::uint64_t>(node.kind)), static_cast<std::uint64_t>(node.op));
+  std::uint64_t hash =
+      mix(mix(1, static_cast<std::uint64_t>(node.kind)), static_cast<std::uint64_t>(node.op));
   hash = mix(mix(hash, node.number), (node.flag ? 1U : 0U) + (placement_of(graph, index).bypassed ? 2U : 0U));
   if (node.kind != NodeKind::Let && node.kind != NodeKind::Test) hash = mix(hash, node.text);
   return is_member(node.kind) ? hash : mix(hash, node.name);
@@ -55,7 +56,8 @@ Tree::Tree(const Graph& graph) : graph_(&graph), facts_(graph.nodes.size()) {
     for_each_wire(graph.nodes[k], [&](const Wire& wire) {
       const Node& source = graph[wire.from];
       facts.hash = mix(facts.hash, wire.label);
-      facts.hash = is_member(source.kind) ? mix(facts.hash, written_name(source)) : mix(facts.hash, hash(wire.from));
+      facts.hash =
+          is_member(source.kind) ? mix(facts.hash, written_name(source)) : mix(facts.hash, hash(wire.from));
     });
     if (k > 0) facts_[slot(facts.parent)].size += facts.size;
   }
@@ -117,7 +119,8 @@ double Tree::likeness(NodeIndex node, const Tree& other, NodeIndex other_node) c
   const auto seen = [](std::size_t size) { return static_cast<double>(std::max(size, most_compared)); };
   const double one = seen(size(node));
   const double two = seen(other.size(other_node));
-  return 0.95 * (2.0 * static_cast<double>(shared.size()) / static_cast<double>(ours.size() + theirs.size())) *
+  return 0.95 *
+         (2.0 * static_cast<double>(shared.size()) / static_cast<double>(ours.size() + theirs.size())) *
          (std::min(one, two) / std::max(one, two));
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 #include <unordered_set>
+#include <utility>
 
 #include "compiler/versions/merge_node.h"
 
@@ -22,7 +23,11 @@ std::optional<NodeKind> name_space(NodeKind kind) {
 class Weaver {
  public:
   Weaver(const ThreeWay& graphs, Side preferred, Lessons& lessons)
-      : graphs_(graphs), preferred_(preferred), known_(lessons), lessons_(lessons), made_(graphs.key_count()) {}
+      : graphs_(graphs),
+        preferred_(preferred),
+        known_(lessons),
+        lessons_(lessons),
+        made_(graphs.key_count()) {}
 
   Woven run() && {
     MergedNode root = merge_node(graphs_, Graph::root, preferred_, known_.needed);
@@ -74,10 +79,12 @@ class Weaver {
       pending.pop_back();
       const NodeIndex node = add_node(task, item);
       if (node != top)
-        (task.member ? woven_.sketch[task.owner].members[task.position] : wire_at(task.owner, task.position).from) = node;
+        (task.member ? woven_.sketch[task.owner].members[task.position]
+                     : wire_at(task.owner, task.position).from) = node;
       const std::ptrdiff_t before = std::ssize(pending);
       const Node& added = woven_.sketch[node];
-      for (std::size_t k = 0; k < added.members.size(); ++k) pending.push_back({added.members[k], node, true, k});
+      for (std::size_t k = 0; k < added.members.size(); ++k)
+        pending.push_back({added.members[k], node, true, k});
       std::size_t position = 0;
       for_each_wire(added, [&](const Wire& wire) {
         if (is_member(graphs_.kind(wire.from))) {
@@ -118,7 +125,8 @@ class Weaver {
     const Place around = places_[slot(task.owner)];
     // The default of a parameter is read in the scope around its function.
     const NodeIndex outer = kind == NodeKind::Parameter ? outer_scope(task.owner) : around.scope;
-    places_.push_back({task.owner, opens_scope ? node : outer, item, is_statement(kind) ? task.key : around.statement});
+    places_.push_back(
+        {task.owner, opens_scope ? node : outer, item, is_statement(kind) ? task.key : around.statement});
     woven_.keys.push_back(task.key);
     made_[slot(task.key)] = node;
     if (is_statement(kind)) woven_.statements[task.key] = node;
@@ -141,7 +149,8 @@ class Weaver {
       const NodeIndex node = node_at(k);
       const std::optional<NodeKind> space = name_space(woven_.sketch[node].kind);
       if (!space) continue;
-      const auto [first, fresh] = named_.emplace(Name{places_[k].owner, *space, written_name(woven_.sketch[node])}, node);
+      const auto [first, fresh] =
+          named_.emplace(Name{places_[k].owner, *space, written_name(woven_.sketch[node])}, node);
       if (fresh || were_namesakes(first->second, node)) continue;
       const Node* ours = graphs_[Side::Ours].find(woven_.keys[k]);
       const bool ours_had_it = ours != nullptr && written_name(*ours) == written_name(woven_.sketch[node]);
@@ -162,17 +171,20 @@ class Weaver {
   void displace(NodeIndex definition) {
     Node& node = woven_.sketch[definition];
     const bool unnamed = node.kind == NodeKind::Let && node.name.empty();
-    if (!unnamed) woven_.displaced.emplace(definition, node.name);
+
     std::string name;
     for (int k = unnamed ? 1 : 2; name.empty() || !taken_.insert(name).second; ++k)
       name = fmt::format("{}_{}", node.name, k);
+    const NodeIndex statement = woven_.statements.at(places_[slot(definition)].statement);
+    if (!unnamed) woven_.displaced[statement] += fmt::format("`{}` is now `{}`\n", node.name, name);
     (unnamed ? node.text : node.name) = name;
   }
 
   /// The scopes from the user's out to that of the source, without the latter. None if that is out of reach.
   [[nodiscard]] std::optional<std::vector<NodeIndex>> scopes_between(NodeIndex user, NodeIndex source) const {
     std::vector<NodeIndex> scopes;
-    for (NodeIndex scope = places_[slot(user)].scope; scope != places_[slot(source)].owner; scope = outer_scope(scope)) {
+    for (NodeIndex scope = places_[slot(user)].scope; scope != places_[slot(source)].owner;
+         scope = outer_scope(scope)) {
       if (scope == Graph::root) return std::nullopt;
       scopes.push_back(scope);
     }
@@ -216,8 +228,10 @@ class Weaver {
     if (function.kind != NodeKind::Function || side.find(woven_.keys[slot(callee)]) == nullptr) return;
     const std::vector<Key>& meant = side.find(woven_.keys[slot(callee)])->members;
     bool shifted = false;
-    for (std::size_t k = 0; k < meant.size() && k + 1 < call.inputs.size() && call.inputs[k + 1].label.empty(); ++k) {
-      const auto now = std::ranges::find(function.members, meant[k], [&](NodeIndex n) { return woven_.keys[slot(n)]; });
+    for (std::size_t k = 0;
+         k < meant.size() && k + 1 < call.inputs.size() && call.inputs[k + 1].label.empty(); ++k) {
+      const auto now =
+          std::ranges::find(function.members, meant[k], [&](NodeIndex n) { return woven_.keys[slot(n)]; });
       const bool gone = now == function.members.end();
       shifted = shifted || gone || now - function.members.begin() != static_cast<std::ptrdiff_t>(k);
       if (!shifted) continue;

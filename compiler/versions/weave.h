@@ -17,12 +17,12 @@ struct Lessons {
 };
 
 struct Woven {
-  Sketch sketch;                   ///< Its nodes are in preorder, but for names at the end.
-  std::vector<Key> keys;           ///< Of those nodes.
+  Sketch sketch;          ///< Its nodes are in preorder, but for names at the end.
+  std::vector<Key> keys;  ///< Of those nodes.
   std::map<Key, NodeIndex> statements;
-  std::set<Key> conflicts;         ///< Statements that the other side would have made differently.
-  std::set<Key> spared;            ///< Statements that stay although one side has removed them.
-  std::map<NodeIndex, std::string> displaced;  ///< Definitions that had to give up a name, with that name.
+  std::set<Key> conflicts;  ///< Statements that the other side would have made differently.
+  std::set<Key> spared;     ///< Statements that stay although one side has removed them.
+  std::map<NodeIndex, std::string> displaced;  ///< By statement, lines that say which names were given up.
 };
 
 /// Merges all nodes, taking `preferred` where the sides disagree. The result counts only if nothing was added

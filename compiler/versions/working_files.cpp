@@ -19,7 +19,9 @@ using store::Value;
 
 constexpr std::string_view editor_root = "edit/main";
 
-Hash hash_of_graph(const graph::Graph& graph) { return store::hash_of(store::to_stream(graph::to_value(graph))); }
+Hash hash_of_graph(const graph::Graph& graph) {
+  return store::hash_of(store::to_stream(graph::to_value(graph)));
+}
 
 std::optional<std::string> bytes_of(const fs::path& file) {
   std::error_code ignored;
@@ -56,7 +58,8 @@ void create_file(const fs::path& file, std::string_view bytes) {
 /// The paths in a project are its author's choice, so they may not reach just anywhere.
 bool is_open_place(const fs::path& file, const fs::path& folder) {
   std::error_code fault;
-  const fs::path inside = fs::weakly_canonical(file, fault).lexically_relative(fs::weakly_canonical(folder, fault));
+  const fs::path inside =
+      fs::weakly_canonical(file, fault).lexically_relative(fs::weakly_canonical(folder, fault));
   return !inside.empty() &&
          std::ranges::none_of(inside, [](const fs::path& part) { return part.string().starts_with('.'); });
 }
@@ -96,8 +99,8 @@ bool TextFiles::take_in(StoredModule& module, bool main, Reading& reading) {
   if (known == before_.end()) {
     reading.displaces = true;
   } else if (known->second.conflict || known->second.graph != stored) {
-    throw Error(fmt::format("both '{0}' and its project have changed; choose one with `toco edit {1}`", file.string(),
-                            main_.string()));
+    throw Error(fmt::format("both '{0}' and its project have changed; choose one with `toco edit {1}`",
+                            file.string(), main_.string()));
   }
   module.graph = std::move(graph);
   return true;
@@ -151,10 +154,13 @@ void TextFiles::write(const std::vector<StoredModule>& modules, std::vector<std:
       agreed_[key] = present;
       continue;
     }
-    const auto has = [&](const auto& known) { return known.contains(key) && known.at(key).text == present.text; };
+    const auto has = [&](const auto& known) {
+      return known.contains(key) && known.at(key).text == present.text;
+    };
     const bool known = bytes && (has(agreed_) || has(before_));
     if (!main && !known && file.extension() != ".toco") {
-      notes.push_back(fmt::format("'{}' was not written, since its name does not end in .toco", file.string()));
+      notes.push_back(
+          fmt::format("'{}' was not written, since its name does not end in .toco", file.string()));
       continue;
     }
     if (bytes && !known) {
@@ -174,7 +180,8 @@ void TextFiles::record(store::Transaction& change) const {
   const std::optional<Hash> root = change.root(editor_root);
   const Value editor =
       root ? change.get(*root)
-           : Value::cell({{"program", hash_value(*program)}, {"undo", {}}, {"redo", {}}, {"files", Value::cell({})}});
+           : Value::cell(
+                 {{"program", hash_value(*program)}, {"undo", {}}, {"redo", {}}, {"files", Value::cell({})}});
   std::map<std::string, Value> files;
   for (const auto& [unnamed, file] : editor.at("files").items()) files[file.at("key").as_text()] = file;
   for (const auto& [key, agreement] : agreed_) {
@@ -191,8 +198,8 @@ void TextFiles::record(store::Transaction& change) const {
   change.set_root(editor_root, change.put(Value::cell(std::move(items))));
 }
 
-void write_sources(const fs::path& folder, const std::string& path, const std::optional<Value>& old, const Value& now,
-                   bool create, const IsArt& is_art, std::vector<std::string>& notes) {
+void write_sources(const fs::path& folder, const std::string& path, const std::optional<Value>& old,
+                   const Value& now, bool create, const IsArt& is_art, std::vector<std::string>& notes) {
   const auto has_copy = [&](const std::string& bytes) {
     return old && std::ranges::count(old->at("sources").items(), Value::blob(bytes),
                                      [](const Item& source) { return source.value.at("copy"); }) > 0;
@@ -204,12 +211,13 @@ void write_sources(const fs::path& folder, const std::string& path, const std::o
     const std::optional<std::string> bytes = bytes_of(file);
     if (bytes ? *bytes == copy.as_blob() : !create) continue;
     if (bytes && !has_copy(*bytes)) {
-      notes.push_back(fmt::format("'{}' is in no version, so it was left as it is, and the game goes on using it",
-                                  file.string()));
+      notes.push_back(fmt::format(
+          "'{}' is in no version, so it was left as it is, and the game goes on using it", file.string()));
     } else if (!is_open_place(file, folder) ||
                !(is_art(file) || file.extension() == ".mtl" || file.extension() == ".bin")) {
       notes.push_back(fmt::format(
-          "'{}' was not written: only images, fonts, sounds and models in the project's folder are", file.string()));
+          "'{}' was not written: only images, fonts, sounds and models in the project's folder are",
+          file.string()));
     } else {
       create_file(file, copy.as_blob());
     }

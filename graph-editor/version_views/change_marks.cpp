@@ -30,7 +30,8 @@ struct Mark {
 };
 
 void note(const Brush& brush, const std::string& name, const Rect& rect, const std::string& text) {
-  if (wants_landmarks()) landmark(name, brush.camera.to_screen(rect.min), brush.camera.to_screen(rect.max), text);
+  if (wants_landmarks())
+    landmark(name, brush.camera.to_screen(rect.min), brush.camera.to_screen(rect.max), text);
 }
 
 void paint_mark(const Brush& brush, const Box& box, const Mark& mark) {
@@ -91,10 +92,13 @@ void paint_changes(const Brush& brush, const Scene& scene, const Module& module,
                    std::span<const Comparer::Change> changes, std::span<const versions::Conflict> conflicts) {
   std::map<const Box*, Mark> marks;
   // The first reason for a card's outline is the weightiest.
-  const auto mark = [&](const Box& box, ImU32 color) -> Mark& { return marks.try_emplace(&box, Mark{color}).first->second; };
+  const auto mark = [&](const Box& box, ImU32 color) -> Mark& {
+    return marks.try_emplace(&box, Mark{color}).first->second;
+  };
   for (const versions::Conflict& conflict : conflicts) {
     if (const Box* box = conflict.module == module.key ? scene.find(conflict.node) : nullptr)
-      mark(*box, theme::error).lines.push_back({fmt::format("conflict: {}", describe(conflict.kind)), theme::error});
+      mark(*box, theme::error)
+          .lines.push_back({fmt::format("conflict: {}", describe(conflict.kind)), theme::error});
   }
   Spot shelf = scene.bounds.min - Spot{0, ghost_height + 16};
   for (const Comparer::Change& change : changes) {

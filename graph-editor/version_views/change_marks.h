@@ -10,8 +10,8 @@ namespace toco::editor {
 
 ImU32 color_of(versions::Difference::Kind kind);
 
-/// Outlines the cards of the scene, whose module is `module`, and says below each what has happened. A removed
-/// definition is an empty card where it stood, and a move is a line from there.
+/// Outlines the cards of the scene, whose module is `module`, and says below each what has happened. A
+/// removed definition is an empty card where it stood, and a move is a line from there.
 void paint_changes(const Brush& brush, const Scene& scene, const Module& module,
                    std::span<const Comparer::Change> changes, std::span<const versions::Conflict> conflicts);
 

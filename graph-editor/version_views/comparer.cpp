@@ -19,14 +19,15 @@ std::vector<Comparer::Change> changes_between(const Content& before, const Conte
         change.nodes.push_back(module->graph[*node].id);
       const StoredModule* old = before.counterpart(after, *module);
       if (old != nullptr && !difference.old_statements.empty()) {
-        change.definition =
-            definition_name(old->name, old == before.modules.data(), old->graph, difference.old_statements[0]);
+        change.definition = definition_name(old->name, old == before.modules.data(), old->graph,
+                                            difference.old_statements[0]);
       }
     }
     change.difference = std::move(difference);
     changes.push_back(std::move(change));
   }
-  std::ranges::stable_partition(changes, [](const auto& each) { return each.difference.kind != Difference::Kind::Moved; });
+  std::ranges::stable_partition(
+      changes, [](const auto& each) { return each.difference.kind != Difference::Kind::Moved; });
   return changes;
 }
 
@@ -36,7 +37,8 @@ void find_answer(Comparer::Answer& answer, const std::filesystem::path& project)
   for (const Version& version : repository.overview(false).versions) answer.on_branch.push_back(version.id);
   std::ranges::sort(answer.on_branch);
   std::vector<Version>& listed = answer.overview.versions;
-  const std::optional<store::Hash> wanted = answer.question.version ? answer.question.version : answer.overview.head.tip();
+  const std::optional<store::Hash> wanted =
+      answer.question.version ? answer.question.version : answer.overview.head.tip();
   if (const auto found = std::ranges::find(listed, wanted, &Version::id); found != listed.end()) {
     answer.version = *found;
     answer.changes = changes_between(repository.content(hex_of(found->id)), repository.working());
@@ -50,8 +52,10 @@ void find_answer(Comparer::Answer& answer, const std::filesystem::path& project)
 
 }  // namespace
 
-std::string definition_name(const std::string& module_name, bool main, const Graph& graph, NodeIndex statement) {
-  const std::string name = graph[statement].owner == Graph::root ? name_of(graph, statement) : Tree(graph).path(statement);
+std::string definition_name(const std::string& module_name, bool main, const Graph& graph,
+                            NodeIndex statement) {
+  const std::string name =
+      graph[statement].owner == Graph::root ? name_of(graph, statement) : Tree(graph).path(statement);
   return main ? name : module_name + "." + name;
 }
 

@@ -40,24 +40,27 @@ bool choice(const std::string& name, const std::string& label, bool checked = fa
 class VersionsPanel::Parts {
  public:
   Parts(Workspace& workspace, CanvasView& canvas, std::function<void()> wake, std::function<void()> show)
-      : workspace_(workspace), comparer_(workspace.document().project_file(), std::move(wake)), show_(std::move(show)) {
+      : workspace_(workspace),
+        comparer_(workspace.document().project_file(), std::move(wake)),
+        show_(std::move(show)) {
     canvas.add_overlay([this](ImDrawList& list, const Camera& camera) { paint(Brush(list, camera)); });
     canvas.add_menu_items([this](const Box& box, const Socket*) { draw_card_menu(box); });
     const auto name_version = [this] {
       show_();
       wants_name_ = true;
     };
-    workspace.actions.push_back({.menu = "File", .title = "Name this version", .keys = {"Ctrl+Alt+S"}, .run = name_version});
+    workspace.actions.push_back(
+        {.menu = "File", .title = "Name this version", .keys = {"Ctrl+Alt+S"}, .run = name_version});
   }
 
   const std::vector<Conflict>& conflicts() {
     const Revision& revision = workspace_.revision();
-    if (scanned_ == revision.value) return conflicts_;
-    scanned_ = revision.value;
+    if (std::exchange(scanned_, revision.value) == revision.value) return conflicts_;
     conflicts_.clear();
     for (const Module& module : revision.project.modules) {
       if (module.standard) continue;
-      for (Conflict& conflict : versions::conflicts_in(module.graph, module.key)) conflicts_.push_back(std::move(conflict));
+      for (Conflict& conflict : versions::conflicts_in(module.graph, module.key))
+        conflicts_.push_back(std::move(conflict));
     }
     return conflicts_;
   }
@@ -99,9 +102,13 @@ class VersionsPanel::Parts {
                              .text = is_text ? std::optional(document.file()) : std::nullopt,
                              .is_art = assets::looks_like_asset});
       const Repository::Report report = command(repository);
-      workspace_.tell(report.summary, report.conflicts.empty() ? LogLine::Kind::Note : LogLine::Kind::Warning);
+      workspace_.tell(report.summary,
+                      report.conflicts.empty() ? LogLine::Kind::Note : LogLine::Kind::Warning);
       for (const std::string& note : report.notes) workspace_.tell(note, LogLine::Kind::Warning);
       question_.version.reset();
+      for (const std::string& news : document.poll()) {
+        if (!news.starts_with("Another program has changed")) workspace_.tell(news);
+      }
     } catch (const Error& error) {
       workspace_.tell(error.what(), LogLine::Kind::Error);
     }
@@ -129,8 +136,10 @@ class VersionsPanel::Parts {
     const bool chosen = ImGui::MenuItem("Show its versions");
     landmark("menu/Show its versions");
     if (!chosen) return;
-    const graph::NodeIndex index = versions::node_at(static_cast<std::size_t>(node - module.graph.nodes.begin()));
-    question_ = {.definition = definition_name(module.name, workspace_.canvas().module == Project::main, module.graph, index)};
+    const graph::NodeIndex index =
+        versions::node_at(static_cast<std::size_t>(node - module.graph.nodes.begin()));
+    question_ = {.definition = definition_name(module.name, workspace_.canvas().module == Project::main,
+                                               module.graph, index)};
     show_();
   }
 
@@ -154,14 +163,16 @@ class VersionsPanel::Parts {
 
   void draw_list_head() {
     if (!question_.definition.empty() && !wants_name_) {
-      if (widgets::button("versions/all", fmt::format("Only {} · show all", question_.definition))) question_ = {};
+      if (widgets::button("versions/all", fmt::format("Only {} · show all", question_.definition)))
+        question_ = {};
       return;
     }
     if (std::exchange(wants_name_, false)) {
       question_.definition.clear();
       ImGui::SetKeyboardFocusHere();
     }
-    if (widgets::input("versions/name", version_name_, "Name this version, and press Enter") && !version_name_.empty())
+    if (widgets::input("versions/name", version_name_, "Name this version, and press Enter") &&
+        !version_name_.empty())
       run([&](Repository& repository) { return repository.commit(std::exchange(version_name_, {})); });
   }
 
@@ -195,7 +206,8 @@ class VersionsPanel::Parts {
 
   void draw_comparison() {
     const Comparer::Answer& answer = comparer_.answer();
-    if (!answer.version) return widgets::placeholder("Name a version, to compare with it and go back to it later.");
+    if (!answer.version)
+      return widgets::placeholder("Name a version, to compare with it and go back to it later.");
     const std::string id = versions::hex_of(answer.version->id);
     const std::string& definition = question_.definition;
     if (question_.version) {
@@ -208,7 +220,8 @@ class VersionsPanel::Parts {
       ImGui::SameLine(0, px(10));
     }
     ImGui::AlignTextToFramePadding();
-    const std::string heading = fmt::format("{} since {}", answer.changes.empty() ? "No changes" : "Changes", answer.version->name);
+    const std::string heading =
+        fmt::format("{} since {}", answer.changes.empty() ? "No changes" : "Changes", answer.version->name);
     widgets::paragraph(heading, theme::dim_text);
     landmark("versions/since", heading);
     ImGui::BeginChild("changes");

@@ -13,7 +13,8 @@ class Workspace;
 class VersionsPanel {
  public:
   /// `wake` is as for `Runner`, and `show` brings this panel into view.
-  VersionsPanel(Workspace& workspace, CanvasView& canvas, std::function<void()> wake, std::function<void()> show);
+  VersionsPanel(Workspace& workspace, CanvasView& canvas, std::function<void()> wake,
+                std::function<void()> show);
   ~VersionsPanel();
   VersionsPanel(const VersionsPanel&) = delete;
   VersionsPanel& operator=(const VersionsPanel&) = delete;

@@ -15,7 +15,9 @@ class Versions : public CommandLine {
  protected:
   Versions() { write("game.toco", first); }
 
-  [[nodiscard]] std::string read(const std::string& name = "game.toco") const { return read_file(folder / name); }
+  [[nodiscard]] std::string read(const std::string& name = "game.toco") const {
+    return read_file(folder / name);
+  }
   void run(const std::string& line) const {
     const Outcome outcome = shell(line);
     EXPECT_EQ(outcome.status, 0) << line << "\n" << outcome.out << outcome.err;
@@ -23,7 +25,8 @@ class Versions : public CommandLine {
   /// The branch `ice` and the current one, `main`, each with one edit.
   void diverge(const std::string& ours, const std::string& theirs) const {
     run("toco commit game.toco start && toco branch game.toco ice && sed -i '" + theirs +
-        "' game.toco && toco commit game.toco icy && toco branch game.toco main && sed -i '" + ours + "' game.toco");
+        "' game.toco && toco commit game.toco icy && toco branch game.toco main && sed -i '" + ours +
+        "' game.toco");
   }
 };
 
@@ -33,8 +36,9 @@ TEST_F(Versions, AreNamedListedComparedAndRestored) {
   EXPECT_THAT(result("toco log game.toco"), ContainsRegex("higher \\[main\\]\n.*start\n$"));
   EXPECT_EQ(result("toco diff game.toco start higher"), "game.toco: fn jump\n  changed 2 → 3\n");
   EXPECT_THAT(result("toco diff game.toco"), AllOf(HasSubstr("5 → 6"), HasSubstr("renamed fn jump → leap")));
-  EXPECT_THAT(result("toco log game.toco leap"),
-              AllOf(ContainsRegex("jump → leap.*higher.*2 → 3.*start.*added +fn jump"), Not(HasSubstr("5 → 6"))));
+  EXPECT_THAT(
+      result("toco log game.toco leap"),
+      AllOf(ContainsRegex("jump → leap.*higher.*2 → 3.*start.*added +fn jump"), Not(HasSubstr("5 → 6"))));
 
   run("toco restore game.toco start leap");
   EXPECT_THAT(read(), testing::StartsWith("let speed = 6\nfn leap(v) = v * 2 + speed\nout o = leap(1)\n"));
@@ -48,7 +52,8 @@ TEST_F(Versions, AreNamedListedComparedAndRestored) {
 TEST_F(Versions, KeepUnnamedChangesOnTheirBranchWithLineEnds) {
   write("game.toco", "use \"lib.toco\"\r\nout o = lib.k\r\n");
   write("lib.toco", "let k = 1\n");
-  run("toco commit game.toco start && toco branch game.toco ice && sed -i s/1/2/ lib.toco && sed -i s/o\\ =/p\\ =/ game.toco");
+  run("toco commit game.toco start && toco branch game.toco ice && sed -i s/1/2/ lib.toco && sed -i s/o\\ "
+      "=/p\\ =/ game.toco");
   run("toco branch game.toco main");
   EXPECT_EQ(read() + read("lib.toco"), "use \"lib.toco\"\r\nout o = lib.k\r\nlet k = 1\n");
   run("toco branch game.toco ice");
@@ -71,7 +76,8 @@ TEST_F(Versions, HoldAConflictUntilItIsResolvedOrAborted) {
   diverge("s/= 5/= 6/", "s/= 5/= 7/; s/(1)/(9)/");
   const Outcome merge = shell("toco merge game.toco ice");
   EXPECT_EQ(merge.status, 1);
-  EXPECT_THAT(merge.out, ContainsRegex("1. game.toco: let speed.*ours +let speed = 6.*theirs +let speed = 7"));
+  EXPECT_THAT(merge.out,
+              ContainsRegex("1. game.toco: let speed.*ours +let speed = 6.*theirs +let speed = 7"));
   EXPECT_THAT(failure(1, "toco commit game.toco early"), HasSubstr("not resolved"));
   run("toco check game.toco && toco merge game.toco --abort");
   EXPECT_EQ(read(), "let speed = 6\nfn jump(v) = v * 2 + speed\nout o = jump(1)\n");
@@ -82,7 +88,9 @@ TEST_F(Versions, HoldAConflictUntilItIsResolvedOrAborted) {
 }
 
 TEST_F(Versions, RememberAssets) {
-  const auto model = [](int size) { return "v 0 0 0\nv " + std::to_string(size) + " 0 0\nv 0 1 0\nf 1 2 3\n"; };
+  const auto model = [](int size) {
+    return "v 0 0 0\nv " + std::to_string(size) + " 0 0\nv 0 1 0\nf 1 2 3\n";
+  };
   write("game.toco", "out o = asset(\"hero.obj\")\n");
   write("hero.obj", model(1));
   run("toco commit game.toco start && toco branch game.toco ice");
@@ -102,15 +110,20 @@ TEST_F(Versions, RememberAssets) {
 class Git : public Versions {
  protected:
   /// Commits `ours` on top of one commit and `theirs` beside it, and merges them.
-  [[nodiscard]] Outcome merge(const std::string& start, const std::string& ours, const std::string& theirs) const {
-    run(git + "git init -qb main && git config user.name T && git config user.email t@example.com && toco git setup && " +
-        start + " && git add .gitattributes game.* && git commit -qm start && git checkout -qb other && " + theirs +
-        " && git commit -qam theirs && git checkout -q main && " + ours + " && git commit -qam ours");
+  [[nodiscard]] Outcome merge(const std::string& start, const std::string& ours,
+                              const std::string& theirs) const {
+    run(git +
+        "git init -qb main && git config user.name T && git config user.email t@example.com && toco git "
+        "setup && " +
+        start + " && git add .gitattributes game.* && git commit -qm start && git checkout -qb other && " +
+        theirs + " && git commit -qam theirs && git checkout -q main && " + ours +
+        " && git commit -qam ours");
     return shell(git + "git merge --no-edit other");
   }
 
   /// Leaves out the settings of whoever runs the test.
-  const std::string git = "export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1; unset GIT_DIR GIT_INDEX_FILE; ";
+  const std::string git =
+      "export GIT_CONFIG_GLOBAL=/dev/null GIT_CONFIG_NOSYSTEM=1; unset GIT_DIR GIT_INDEX_FILE; ";
 };
 
 TEST_F(Git, MergesAndComparesTextsByTheirNodes) {
