@@ -7,6 +7,7 @@
 #include "compiler/ir/deep_stack.h"
 #include "compiler/quote/tree_of.h"
 #include "compiler/specialize/specializer.h"
+#include "compiler/text/lexer.h"
 #include "vm/error.h"
 
 namespace toco::specialize {
@@ -116,7 +117,16 @@ class Specializer::Quoter {
     const Node& node = s_.at(env, reference.definition);
     if (node.kind == NodeKind::Use) return member_name(env, reference);
     if (is_standard(env, reference.definition)) return standard_name(env, reference.definition);
-    return define(s_.member(env, reference.definition), graph::written_name(node), false);
+    Thunk& thunk = s_.member(env, reference.definition);
+    if (env.module != Project::main && node.owner == graph::Graph::root) return define_qualified(thunk);
+    return define(thunk, graph::written_name(node), false);
+  }
+
+  /// Another module may name it too, in a scope that hides its own name. So `shapes.area` is `shapes_area`.
+  std::string define_qualified(Thunk& thunk) {
+    const std::string& name = graph::written_name(s_.at(*thunk.env, thunk.node));
+    const std::string wish = fmt::format("{}_{}", s_.project_[thunk.env->module].name, name);
+    return define(thunk, syntax::is_name(wish) ? wish : "module_" + name, true);
   }
 
   /// The standard library is named, and not copied.
@@ -142,7 +152,7 @@ class Specializer::Quoter {
         !reference.as_type && theirs.values.contains(reference.member) ? theirs.values : theirs.types;
     const auto found = table.find(reference.member);
     if (found == table.end()) throw Failed{};
-    return define(s_.member(module, found->second), fmt::format("{}_{}", node.name, reference.member), true);
+    return define_qualified(s_.member(module, found->second));
   }
 
   std::string use(const void* key, ModuleId module, const std::string& wish, bool is_new) {

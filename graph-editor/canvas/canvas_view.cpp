@@ -6,6 +6,7 @@
 
 #include "graph-editor/canvas/actions.h"
 #include "graph-editor/canvas/gestures.h"
+#include "graph-editor/canvas/macro_actions.h"
 #include "graph-editor/canvas/popups.h"
 #include "graph-editor/canvas/socket_field.h"
 #include "graph-editor/canvas/surroundings.h"
@@ -66,6 +67,7 @@ class CanvasView::Parts {
     add_card_actions(stage);
     add_socket_actions(stage);
     add_arranging_actions(stage);
+    add_macro_actions(stage);
     add_navigation_actions(stage);
     add_gesture_actions(stage);
     for (const Action& action : stage.actions) workspace.actions.push_back(guarded(action));

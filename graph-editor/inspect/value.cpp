@@ -9,6 +9,7 @@
 #include "graph-editor/model/scene.h"
 #include "vm/asset.h"
 #include "vm/shader.h"
+#include "vm/values/typed.h"
 
 namespace toco::editor::inspect {
 namespace {
@@ -128,6 +129,7 @@ std::string short_text(const Type& type, const Word* leaves) {
     case TypeKind::Enum: {
       const Field& chosen = type.fields[*leaves];
       if (chosen.type == nullptr) return chosen.name;
+      if (values::is_value_type(type)) return live::brief_text(type, leaves);
       if (type.name == Shader::type_name) return type.name;
       if (type.name == Asset::type_name && chosen.name.starts_with('('))
         return fmt::format("asset({})", short_text(*chosen.type, leaves + chosen.first_leaf));

@@ -11,6 +11,7 @@
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/textures.h"
 #include "runtime/draw/viewport.h"
+#include "vm/values/typed.h"
 
 namespace toco::editor::inspect {
 namespace {
@@ -101,6 +102,8 @@ void Previews::draw_part(const Part& part) {
     const std::string_view text = as_text(as_array(*leaves));
     widgets::paragraph(std::string(text.substr(0, longest_text)) + (text.size() > longest_text ? "…" : ""),
                        theme::text, Face::Code);
+  } else if (values::is_value_type(type)) {
+    return widgets::paragraph(live::brief_text(type, leaves), theme::text, Face::Code);
   } else if (type.rank > 1) {
     draw_grid(part);
   } else if (tint_of(type) == Tint::Drawing && !interactive_) {

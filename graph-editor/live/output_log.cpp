@@ -6,6 +6,7 @@
 
 #include "vm/format.h"
 #include "vm/headless.h"
+#include "vm/values/typed.h"
 
 namespace toco::editor::live {
 namespace {
@@ -35,7 +36,7 @@ bool is_small(const Type& type, const Word* leaves) {
 }
 
 void append_brief(std::string& out, const Type& type, const Word* leaves) {
-  if (is_small(type, leaves)) {
+  if (is_small(type, leaves) || values::is_value_type(type)) {
     append_text(out, type, leaves);
   } else if (type.kind == TypeKind::Text) {
     out += as_text(as_array(*leaves)).substr(0, longest_text + 1);

@@ -6,6 +6,7 @@
 #include "graph-editor/live/output_log.h"
 #include "graph-editor/time/chronicle.h"
 #include "suite/difference.h"
+#include "vm/values/typed.h"
 
 namespace toco::editor::time {
 namespace {
@@ -17,6 +18,7 @@ bool is_whole(const Type& type, const Word* leaves, std::string_view brief) {
 }
 
 std::int32_t count_parts(const Type& type, const Word* leaves) {
+  if (values::is_value_type(type)) return 0;
   if (type.kind == TypeKind::Array) return length_of(as_array(*leaves));
   if (type.kind == TypeKind::Enum) return type.fields.at(*leaves).type != nullptr ? 1 : 0;
   return static_cast<std::int32_t>(type.fields.size());
@@ -24,7 +26,9 @@ std::int32_t count_parts(const Type& type, const Word* leaves) {
 
 ValueRow row_of(StatePlace place, std::string label, const Type& type, const Word* leaves) {
   ValueRow row{std::move(place), std::move(label), to_string(type), type.kind};
-  if (type.kind == TypeKind::Enum) {
+  if (values::is_value_type(type)) {
+    row.kind = TypeKind::Record;  // It is typed in as JSON, and has no cases to choose from.
+  } else if (type.kind == TypeKind::Enum) {
     for (const Field& option : type.fields) row.cases.push_back(option.name);
   }
   row.has_value = leaves != nullptr;
