@@ -26,6 +26,26 @@ std::vector<std::string> keys_of(const Project& project) {
   return keys;
 }
 
+int run_with(const player::Command& command, const fs::path& first, const fs::path& second) {
+  command.options.at(0).read(first);
+  command.options.at(1).read(second);
+  return command.run();
+}
+
+int run_import(const fs::path& text, const fs::path& project) {
+  return run_with(cli::import_command(), text, project);
+}
+int run_export(const fs::path& project, const fs::path& text) {
+  return run_with(cli::export_command(), project, text);
+}
+
+int run_fmt(const std::vector<fs::path>& paths, bool check_only) {
+  const player::Command command = cli::fmt_command();
+  for (const fs::path& path : paths) command.options.at(0).read(path);
+  if (check_only) command.options.at(1).read("");
+  return command.run();
+}
+
 template <class Work>
 std::string stderr_of(const Work& work) {
   ::testing::internal::CaptureStderr();
@@ -82,39 +102,35 @@ TEST(Load, ReadsTextAsPeopleSaveIt) {
 
 TEST(Project, StandsAloneAndExportsItsModules) {
   const Scratch scratch;
-  ASSERT_EQ(cli::import_command(data / "sample.toco", scratch / "a.tocodb"), 0);
-  EXPECT_THAT(stderr_of([&] { cli::export_command(scratch / "a.tocodb", scratch / "out.toco"); }),
+  ASSERT_EQ(run_import(data / "sample.toco", scratch / "a.tocodb"), 0);
+  EXPECT_THAT(stderr_of([&] { run_export(scratch / "a.tocodb", scratch / "out.toco"); }),
               HasSubstr("wrote the module"));
   EXPECT_THAT(scratch.files(), ElementsAre("a.tocodb", "lib/dice.toco", "out.toco"));
   EXPECT_EQ(read_file(scratch / "out.toco"), read_file(data / "sample.toco"));
   EXPECT_EQ(read_file(scratch / "lib/dice.toco"), read_file(data / "lib/dice.toco"));
-  EXPECT_EQ(stderr_of([&] { cli::export_command(scratch / "a.tocodb", scratch / "out.toco"); }), "");
+  EXPECT_EQ(stderr_of([&] { run_export(scratch / "a.tocodb", scratch / "out.toco"); }), "");
 
   scratch.write("lib/dice.toco", "let mine = 1");
-  EXPECT_THAT(stderr_of([&] { cli::export_command(scratch / "a.tocodb", scratch / "out.toco"); }),
+  EXPECT_THAT(stderr_of([&] { run_export(scratch / "a.tocodb", scratch / "out.toco"); }),
               HasSubstr("differs"));
   EXPECT_EQ(read_file(scratch / "lib/dice.toco"), "let mine = 1");
-  EXPECT_THROW(cli::export_command(scratch / "a.tocodb", scratch / "a.tocodb"), Error);
-  EXPECT_THROW(cli::export_command(scratch / "out.toco", scratch / "other.toco"), Error);
+  EXPECT_THROW(run_export(scratch / "a.tocodb", scratch / "a.tocodb"), Error);
+  EXPECT_THROW(run_export(scratch / "out.toco", scratch / "other.toco"), Error);
 }
 
 TEST(Project, ExportStaysInItsFolder) {
   const Scratch scratch;
   scratch.write("shared.toco", "let x = 1");
-  ASSERT_EQ(
-      cli::import_command(scratch.write("game/main.toco", "use \"../shared.toco\""), scratch / "a.tocodb"),
-      0);
+  ASSERT_EQ(run_import(scratch.write("game/main.toco", "use \"../shared.toco\""), scratch / "a.tocodb"), 0);
   fs::remove(scratch / "shared.toco");
-  EXPECT_THAT(stderr_of([&] { cli::export_command(scratch / "a.tocodb", scratch / "game/main.toco"); }),
+  EXPECT_THAT(stderr_of([&] { run_export(scratch / "a.tocodb", scratch / "game/main.toco"); }),
               HasSubstr("was not written"));
   EXPECT_THAT(scratch.files(), ElementsAre("a.tocodb", "game/main.toco"));
 }
 
 TEST(Project, CopiesStandardModulesAndShowsItsText) {
   const Scratch scratch;
-  ASSERT_EQ(
-      cli::import_command(scratch.write("a.toco", "use std.input  let a=?  let a=2"), scratch / "a.tocodb"),
-      0);
+  ASSERT_EQ(run_import(scratch.write("a.toco", "use std.input  let a=?  let a=2"), scratch / "a.tocodb"), 0);
   const std::vector<StoredModule> stored = read_project(scratch / "a.tocodb");
   ASSERT_EQ(stored.size(), 2);
   EXPECT_EQ(stored[1].key, "std.input");
@@ -126,14 +142,14 @@ TEST(Project, CopiesStandardModulesAndShowsItsText) {
 
 TEST(Project, AFailedImportChangesNothing) {
   const Scratch scratch;
-  ASSERT_EQ(cli::import_command(scratch.write("a.toco", "out a = 1"), scratch / "a.tocodb"), 0);
+  ASSERT_EQ(run_import(scratch.write("a.toco", "out a = 1"), scratch / "a.tocodb"), 0);
   const std::string before = read_file(scratch / "a.tocodb");
   for (const char* text : {"out a = (", "use \"none.toco\""}) {
     for (const char* target : {"a.tocodb", "b.tocodb"}) {
-      stderr_of([&] { EXPECT_EQ(cli::import_command(scratch.write("a.toco", text), scratch / target), 1); });
+      stderr_of([&] { EXPECT_EQ(run_import(scratch.write("a.toco", text), scratch / target), 1); });
     }
   }
-  EXPECT_THROW(cli::import_command(scratch / "a.tocodb", scratch / "a.toco"), Error);
+  EXPECT_THROW(run_import(scratch / "a.tocodb", scratch / "a.toco"), Error);
   EXPECT_TRUE(read_file(scratch / "a.tocodb") == before);
   EXPECT_THAT(scratch.files(), ElementsAre("a.toco", "a.tocodb"));
 }
@@ -141,7 +157,7 @@ TEST(Project, AFailedImportChangesNothing) {
 TEST(Project, AnEditCostsWhatItChanged) {
   const Scratch scratch;
   const auto stored_bytes = [&](const std::string& text) {
-    EXPECT_EQ(cli::import_command(scratch.write("a.toco", text), scratch / "a.tocodb"), 0);
+    EXPECT_EQ(run_import(scratch.write("a.toco", text), scratch / "a.tocodb"), 0);
     std::uint64_t bytes = 0;
     store::Store(scratch / "a.tocodb", store::Store::Access::Read).read([&](const auto& view) {
       bytes = view.verify().bytes;
@@ -194,15 +210,15 @@ TEST(Fmt, RewritesOnlyWhatItCanAndShould) {
   const fs::path untidy = scratch.write("src/untidy.toco", "use \"absent.toco\" out a=1");
   const fs::path broken = scratch.write("src/broken.toco", "out a=(1");
   const fs::path windows = scratch.write("src/windows.toco", "out a = 1\r\n");
-  EXPECT_THAT(stderr_of([&] { EXPECT_EQ(cli::fmt_command({untidy, windows}, true), 1); }),
+  EXPECT_THAT(stderr_of([&] { EXPECT_EQ(run_fmt({untidy, windows}, true), 1); }),
               HasSubstr("untidy.toco: not formatted"));
   EXPECT_EQ(read_file(untidy), "use \"absent.toco\" out a=1");
-  EXPECT_THAT(stderr_of([&] { EXPECT_EQ(cli::fmt_command({scratch / "src"}, false), 1); }),
+  EXPECT_THAT(stderr_of([&] { EXPECT_EQ(run_fmt({scratch / "src"}, false), 1); }),
               HasSubstr("broken.toco:1:7: error[syntax]"));
   EXPECT_EQ(read_file(untidy), "use \"absent.toco\"\nout a = 1\n");
   EXPECT_EQ(read_file(broken), "out a=(1");
   EXPECT_EQ(read_file(windows), "out a = 1\r\n");
-  EXPECT_EQ(cli::fmt_command({untidy, windows}, true), 0);
+  EXPECT_EQ(run_fmt({untidy, windows}, true), 0);
 }
 
 }  // namespace
