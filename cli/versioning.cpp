@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -50,7 +51,11 @@ Colour colour_of(Difference::Kind kind) {
   return kind < Difference::Kind::Commented ? Colour::Yellow : Colour::Cyan;
 }
 
-void print_group(const std::vector<const Difference*>& group, std::string_view indent) {
+void print_group(std::vector<const Difference*> group, std::string_view indent) {
+  std::map<std::pair<std::string, std::string>, std::size_t> ranks;
+  for (const Difference* each : group) ranks.try_emplace({each->module, each->place}, ranks.size());
+  std::ranges::stable_sort(group, {},
+                           [&](const Difference* each) { return ranks.at({each->module, each->place}); });
   std::string last;
   for (const Difference* each : group) {
     std::string heading = each->module.empty() ? "assets" : each->module;

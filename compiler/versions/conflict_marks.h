@@ -14,7 +14,7 @@ struct ConflictMark {
     BothChanged,    ///< The statement is ours, and `text` is theirs.
     OursRemoved,    ///< The statement is theirs.
     TheirsRemoved,  ///< The statement is ours.
-    NameTaken,      ///< The definition had to give up its name, which is `text`.
+    NameTaken,      ///< It or a part of it gave up a name, as `text` says.
     Asset,  ///< At the end of the main module. `text` has two lines: the path, and the hash of theirs.
   };
   Kind kind = Kind::BothChanged;

@@ -124,11 +124,15 @@ class Matcher {
         [&](NodeIndex n) { return after_.hash(n); });
     match_expects(olds, news);
     match_renamed(olds, news);
+    // `next x` and `out x` are renamed along with `x`.
+    const auto follows_a_name = [](const Node& node) {
+      return node.kind == NodeKind::Next || node.kind == NodeKind::Output;
+    };
     for (const NodeIndex old_node : olds) {
-      if (before_[old_node].kind != NodeKind::Next || result_.new_of(old_node)) continue;
-      const std::optional<NodeIndex> state = result_.new_of(before_[old_node].inputs[1].from);
+      if (!follows_a_name(before_[old_node]) || result_.new_of(old_node)) continue;
+      const std::optional<NodeIndex> named = result_.new_of(before_[old_node].inputs.back().from);
       for (const NodeIndex new_node : news) {
-        if (after_[new_node].kind == NodeKind::Next && after_[new_node].inputs[1].from == state)
+        if (follows_a_name(after_[new_node]) && after_[new_node].inputs.back().from == named)
           pair(old_node, new_node);
       }
     }
@@ -221,6 +225,13 @@ class Matcher {
     for (const Wire& wire : after_[source].inputs) try_pair(wire.from, alike_in_use);
   }
 
+  [[nodiscard]] bool same_callee(NodeIndex old_node, NodeIndex new_node) const {
+    if (before_[old_node].kind != NodeKind::Call) return false;
+    const NodeIndex one = before_[old_node].inputs[0].from;
+    const NodeIndex two = after_[new_node].inputs[0].from;
+    return is_member(before_[one].kind) ? result_.new_of(one) == two : before_.hash(one) == after_.hash(two);
+  }
+
   [[nodiscard]] std::size_t size_gap(NodeIndex old_node, NodeIndex new_node) const {
     return std::max(before_.size(old_node), after_.size(new_node)) -
            std::min(before_.size(old_node), after_.size(new_node));
@@ -250,7 +261,8 @@ class Matcher {
       if (best_score >= 0 && before_.size(old_node) > large &&
           size_gap(old_node, new_node) >= size_gap(one, two))
         return;
-      const double score = likeness(old_node, new_node);
+      double score = likeness(old_node, new_node);
+      if (same_callee(old_node, new_node)) score += (1 - score) / 2;
       if (score < least) return;
       if (before_[old_node].id == after_[new_node].id) bonus += 0.02;
       if (score + bonus <= best_score) return;

@@ -153,7 +153,8 @@ class Weaver {
           named_.emplace(Name{places_[k].owner, *space, written_name(woven_.sketch[node])}, node);
       if (fresh || were_namesakes(first->second, node)) continue;
       const Node* ours = graphs_[Side::Ours].find(woven_.keys[k]);
-      const bool ours_had_it = ours != nullptr && written_name(*ours) == written_name(woven_.sketch[node]);
+      const bool ours_had_it =
+          ours != nullptr && !ours->name.empty() && ours->name == woven_.sketch[node].name;
       displace(ours_had_it ? std::exchange(first->second, node) : node);
     }
   }

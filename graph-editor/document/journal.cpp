@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/graph/project_file.h"
+#include "compiler/versions/ledger.h"
 
 namespace toco::editor::document {
 namespace {
@@ -15,12 +16,10 @@ using store::Item;
 using store::Store;
 using store::Transaction;
 using store::Value;
+using versions::hash_in;
+using versions::hash_value;
 
 constexpr std::string_view head_root = "edit/main";
-
-/// A blob, and not a link, so that reading one step does not read all the earlier ones.
-Value hash_value(const Hash& hash) { return Value::blob(std::string(store::view(hash))); }
-Hash hash_in(const Value& value) { return store::Cursor{value.as_blob()}.take_hash(); }
 
 bool is_blank(const FileStamp& stamp) { return !stamp.exists() || stamp.empty; }
 
@@ -142,7 +141,10 @@ bool Journal::read() {
     store_->write([&](Transaction& change) {
       look(change);
       const Hash current = roots.program.value_or(Hash{});
-      if (head.program != current) push(change, head.undo, {"Import"}, std::exchange(head.program, current));
+      if (head.program != current) {
+        push(change, head.undo, {versions::title_of_change(change, current).value_or("Import")},
+             std::exchange(head.program, current));
+      }
       if (lacks_ours) push(change, head.undo, {"Replace the project file"}, change.put(program_));
       head.redo.reset();
       roots = put(change, head);

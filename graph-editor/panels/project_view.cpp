@@ -45,6 +45,7 @@ ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, 
       debug_(workspace_, canvas_, game_, settings, textures, wake,
              [this](const std::string& panel) { layout_.show(panel); }),
       assets_(workspace_, canvas_, textures, wake),
+      versions_(workspace_, canvas_, wake, [this] { layout_.show("Versions"); }),
       time_(workspace_, std::move(wake)),
       layout_(settings, time_.with_panels(debug_.with_panels(panels()))) {
   add_actions();
@@ -69,6 +70,8 @@ std::vector<Panel> ProjectView::panels() {
        [this] { draw_log_tools(workspace_); }},
       {"Assets", Dock::Bottom, "Alt+A", true, [this] { assets_.draw(); }, [this] { assets_.draw_tools(); },
        [this] { return assets_.badge(); }},
+      {"Versions", Dock::Bottom, "Alt+V", true, [this] { versions_.draw(); },
+       [this] { versions_.draw_tools(); }, [this] { return versions_.badge(); }},
       {"Text", Dock::Beside, "Alt+6", false, [this] { text_.draw(); }, [this] { text_.draw_tools(); }},
   };
 }

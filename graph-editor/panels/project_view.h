@@ -11,6 +11,7 @@
 #include "graph-editor/panels/reports.h"
 #include "graph-editor/panels/text_panel.h"
 #include "graph-editor/time_views/time_views.h"
+#include "graph-editor/version_views/versions_panel.h"
 
 namespace toco::editor {
 
@@ -53,6 +54,7 @@ class ProjectView {
   ProblemsPanel problems_{workspace_};
   TextPanel text_{workspace_};
   AssetsPanel assets_;
+  VersionsPanel versions_;
   TimeViews time_;
   BuildButton build_{workspace_};
   Layout layout_;

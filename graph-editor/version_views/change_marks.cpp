@@ -34,12 +34,17 @@ void note(const Brush& brush, const std::string& name, const Rect& rect, const s
     landmark(name, brush.camera.to_screen(rect.min), brush.camera.to_screen(rect.max), text);
 }
 
-void paint_mark(const Brush& brush, const Box& box, const Mark& mark) {
+void paint_mark(const Brush& brush, const Scene& scene, const Box& box, const Mark& mark) {
   if (!brush.view.overlaps(box.rect.grown(widest_line))) return;
   brush.outline(box.rect.grown(4), mark.color, 9, 2);
   note(brush, "change/" + box.name, box.rect, mark.lines.empty() ? "" : mark.lines[0].text);
   if (brush.detail != Detail::Full) return;
   Spot at{box.rect.min.x, box.rect.max.y + 8};
+  const Rect below{at, {box.rect.max.x, at.y + line_height}};
+  const auto is_in_the_way = [&](const Box& other) {
+    return other.children.empty() && other.rect.overlaps(below);
+  };
+  if (std::ranges::any_of(scene.boxes, is_in_the_way)) at = {box.rect.max.x + 12, box.rect.min.y};
   for (std::size_t k = 0; k < std::min(mark.lines.size(), most_lines); ++k) {
     const bool rest = k + 1 == most_lines && mark.lines.size() > most_lines;
     const std::string text = rest ? fmt::format("and {} more", mark.lines.size() - k)
@@ -129,7 +134,7 @@ void paint_changes(const Brush& brush, const Scene& scene, const Module& module,
           .lines.push_back({fmt::format("{} {}", name_of(difference.kind), difference.what), color});
     }
   }
-  for (const auto& [box, each] : marks) paint_mark(brush, *box, each);
+  for (const auto& [box, each] : marks) paint_mark(brush, scene, *box, each);
 }
 
 }  // namespace toco::editor

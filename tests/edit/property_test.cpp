@@ -5,6 +5,9 @@
 #include <random>
 
 #include "compiler/graph/walk.h"
+#include "compiler/versions/conflicts.h"
+#include "compiler/versions/diff.h"
+#include "compiler/versions/merge.h"
 #include "graph-editor/document/document.h"
 #include "graph-editor/model/scene.h"
 #include "tests/edit/support.h"
@@ -287,6 +290,48 @@ TEST_F(RandomCommands, ThatPromiseToKeepBehaviourKeepItAndTheRunningState) {
       ASSERT_NE(program, nullptr);
       edited.change_program(program);
       EXPECT_EQ(outputs_of(edited, 1), outputs_of(plain, 1));
+    }
+  }
+}
+
+versions::Content content_of(const Project& project) { return {modules_of(program_value(project))}; }
+std::string text_of(const versions::Content& content) { return syntax::print(content.modules[0].graph); }
+
+TEST_F(RandomCommands, MergeAlikeFromEitherSide) {
+  using versions::Content;
+  for (const std::string& source : programs()) {
+    Generator generator(seed++);
+    Diagnostics diagnostics;
+    const auto edited = [&](Project project) {
+      Revision revision{std::move(project)};
+      for (unsigned k = 0; k < count() / 4; ++k)
+        note(execute(revision.project, generator.next(revision, false)));
+      return make_revision(revision.project)->project;
+    };
+    const Project start = edited(load_source(source, diagnostics));
+    const Content base = content_of(start);
+    const Content one = content_of(edited(start));
+    const Content two = content_of(edited(start));
+    SCOPED_TRACE(fmt::format("base\n{}\none\n{}\ntwo\n{}", without_section(text_of(base)),
+                             without_section(text_of(one)), without_section(text_of(two))));
+    ASSERT_EQ(text_of(merge(base, one, base)), text_of(one));
+    ASSERT_EQ(text_of(merge(base, base, one)), text_of(one));
+    ASSERT_EQ(text_of(merge(base, one, one)), text_of(one));
+
+    Content forth = merge(base, one, two);
+    Content back = merge(base, two, one);
+    const std::vector<versions::Conflict> conflicts = conflicts_in(forth);
+    ASSERT_EQ(conflicts.empty(), conflicts_in(back).empty());
+    // Which definition gives up a name depends on the side.
+    if (std::ranges::count(conflicts, versions::ConflictMark::Kind::NameTaken, &versions::Conflict::kind) > 0)
+      continue;
+    if (!conflicts.empty()) {
+      resolve_chosen(forth, [](const auto&) { return true; }, versions::Side::Ours);
+      resolve_chosen(back, [](const auto&) { return true; }, versions::Side::Theirs);
+    }
+    for (const versions::Difference& difference : diff(forth, back)) {
+      ASSERT_TRUE(difference.kind >= versions::Difference::Kind::Commented)
+          << difference.place << ": " << name_of(difference.kind) << " " << difference.what;
     }
   }
 }

@@ -61,6 +61,10 @@ TEST(Diff, NamesEachKindOfChange) {
                           "fn twice|changed|2 → 3", "|added|state s = [4]"));
   EXPECT_THAT(changes("out o = tick * 2\n", "out o = abs(tick * 2)\n"),
               ElementsAre("out o|added|tick * 2 → abs(tick * 2)"));
+  EXPECT_THAT(changes("fn f(x) = x\nlet a = 1\nout a\nout o = f(a)\n",
+                      "fn g(x) = x\nlet b = 1\nout b\nout o = g(min(b, 2))\n"),
+              ElementsAre("|renamed|fn f → g", "|renamed|let a → b", "|renamed|out a → b",
+                          "out o|added|a → min(b, 2)"));
   EXPECT_THAT(changes("out o = [1, 2, 3]\n", "out o = [0, 1, 2, 3]\n"), ElementsAre("out o|added|0"));
   EXPECT_THAT(changes("let a = 1\n", "# Why.\nlet a = 1\n"), ElementsAre("let a|comment|# Why."));
 }
