@@ -103,7 +103,7 @@ def read_signature(source: str) -> str:
 def read_definition(lines: list[str], at: int, comment: list[str]) -> Definition | None:
     """The public definition that starts on this line, if there is one."""
     match = DEFINITION.match(lines[at])
-    if not match:
+    if not match or (comment and comment[0].startswith("Internal.")):
         return None
     keyword, name = match.groups()
     end = next((i for i in range(at + 1, len(lines)) if re.match(r"[A-Za-z#]", lines[i])), len(lines))

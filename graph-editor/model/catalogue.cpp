@@ -78,14 +78,21 @@ std::vector<NodeIndex> visible_from(const Graph& graph, graph::StableId id) {
 /// Makes entries of one project's definitions.
 class Reader {
  public:
-  Reader(const Project& project, const Survey* survey, std::vector<Entry>& entries)
-      : project_(project), survey_(survey), entries_(entries) {}
+  /// Names are spelled as the module `home` would.
+  Reader(const Project& project, ModuleId home, const Survey* survey, std::vector<Entry>& entries)
+      : project_(project), survey_(survey), entries_(entries) {
+    // A module's types may be met in another's parameters before its own turn.
+    for (std::size_t k = 0; k < project.modules.size(); ++k) {
+      const auto id = static_cast<ModuleId>(k);
+      if (id != home && id != Project::prelude) prefixes_[id] = project[id].name + ".";
+    }
+    for (const auto& [use, id] : project[home].uses) prefixes_[id] = project[home].graph[use].name + ".";
+  }
 
-  void add_module(ModuleId module, const std::string& prefix, Entry::Group group) {
-    prefixes_[module] = prefix;
+  void add_module(ModuleId module, Entry::Group group) {
     for (const NodeIndex member : project_[module].graph[Graph::root].members) {
       const Node& node = project_[module].graph[member];
-      if (node.name.empty() || node.name.starts_with('_')) continue;
+      if (node.name.empty() || node.name.starts_with('_') || doc_of(node).starts_with("Internal.")) continue;
       if (node.kind != NodeKind::State && node.kind != NodeKind::Input) add(module, member, group);
     }
   }
@@ -288,12 +295,12 @@ std::string doc_of(const Node& definition) {
 std::vector<Entry> catalogue(const Project& project, NodeRef where, const Survey* survey) {
   const Module& module = project[where.module];
   std::vector<Entry> own;
-  Reader reader(project, survey, own);
+  Reader reader(project, where.module, survey, own);
   std::set<std::string> used;
   std::set<std::string, std::less<>> taken;
   for (const auto& [use, id] : module.uses) {
     used.insert(project[id].key);
-    reader.add_module(id, module.graph[use].name + ".", Entry::Group::Module);
+    reader.add_module(id, Entry::Group::Module);
   }
   for (const NodeIndex member : visible_from(module.graph, where.id)) {
     const Node& node = module.graph[member];
@@ -304,11 +311,11 @@ std::vector<Entry> catalogue(const Project& project, NodeRef where, const Survey
 
   std::vector<Entry> entries = language_entries();
   const Project& standard = standard_project();
-  Reader library(standard, nullptr, entries);
-  library.add_module(Project::prelude, "", Entry::Group::Prelude);
+  Reader library(standard, Project::main, nullptr, entries);
+  library.add_module(Project::prelude, Entry::Group::Prelude);
   for (const auto& [use, id] : standard[Project::main].uses) {
     const bool known = used.contains(standard[id].key) || taken.contains(standard[id].name);
-    if (!known) library.add_module(id, standard[id].name + ".", Entry::Group::Module);
+    if (!known) library.add_module(id, Entry::Group::Module);
   }
   std::erase_if(entries, [&](const Entry& entry) {
     return entry.group != Entry::Group::Construct && taken.contains(entry.title);

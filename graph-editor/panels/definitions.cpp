@@ -207,15 +207,18 @@ void draw_uses(Workspace& workspace) {
 }
 
 void draw_module_chooser(const char* popup, Workspace& workspace) {
-  ImGui::SetNextWindowSize({px(260), 0});
+  ImGui::SetNextWindowSize({px(560), 0});
   if (!ImGui::BeginPopup(popup)) return;
   std::optional<std::string> chosen;
+  ImGui::Columns(5, nullptr, false);
   for (const EmbeddedModule& module : embedded_modules()) {
     if (!module.key.starts_with("std.")) continue;
     widgets::Row row = widgets::row(fmt::format("modules/{}", module.key), "", false);
-    row.add_text(module.key, theme::text, Face::Code);
+    row.add_text(module.key.substr(module.key.find('.') + 1), theme::text, Face::Code);
     if (row.clicked) chosen = module.key;
+    ImGui::NextColumn();
   }
+  ImGui::Columns();
   ImGui::Spacing();
   if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
   if (const auto typed = widgets::field("modules/file", "", {"or a file: enemies.toco"});

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
 #include "examples/embedded.h"
@@ -70,6 +71,9 @@ std::vector<Example> examples() {
     if (key != starter && key.find('.') == std::string_view::npos)
       all.push_back({std::string(key), first_sentence(source), source});
   }
+  constexpr std::array games{"pong", "platformer", "shooter", "flight"};
+  std::ranges::stable_sort(all, {},
+                           [&](const Example& example) { return std::ranges::find(games, example.name); });
   return all;
 }
 

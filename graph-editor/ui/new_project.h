@@ -13,7 +13,7 @@ struct Example {
   std::string_view source;
 };
 
-/// Those that are built in, but for the starter game.
+/// Those that are built in, but for the starter game. The whole games come first.
 std::vector<Example> examples();
 std::string_view starter_source();
 

@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <fstream>
+#include <thread>
 #include <utility>
 
+#include "compiler/text/load.h"
+#include "graph-editor/model/catalogue.h"
 #include "graph-editor/panels/editor.h"
 #include "graph-editor/panels/game_panel.h"
 #include "graph-editor/ui/desktop_window.h"
@@ -179,6 +182,13 @@ class Loop {
 
 }  // namespace
 
-void run_editor(const EditorOptions& options) { Loop(options).run(); }
+void run_editor(const EditorOptions& options) {
+  // The first catalogue reads the whole library, which the first search should not wait for.
+  std::thread([] {
+    Diagnostics ignored;
+    static_cast<void>(catalogue(load_source("", ignored), {Project::main, {}}, nullptr));
+  }).detach();
+  Loop(options).run();
+}
 
 }  // namespace toco::editor

@@ -55,8 +55,8 @@ TEST_F(EditingAGame, TheButtonBuildsAGameWhoseRecordingOpensInTheTimeline) {
   click("toolbar/build");
   ASSERT_TRUE(has("toast", HasSubstr("Built")));
   sandbox.write("in.jsonl", "{\"tick\": 3, \"add\": 41}\n");
-  Process game(sandbox, {sandbox.folder / "game", "--headless", "--ticks", "9", "--input", "in.jsonl",
-                         "--record", "bug"});
+  Process game(sandbox, {"env", "-C", sandbox.folder, "./game", "--headless", "--ticks", "9", "--input",
+                         "in.jsonl", "--record", "bug"});
   ASSERT_EQ(game.wait(), 0);
   ASSERT_TRUE(drop({sandbox.folder / "bug"}));
   ASSERT_TRUE(has("output/total", "41"));
