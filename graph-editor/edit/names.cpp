@@ -216,8 +216,7 @@ bool is_standard_value(const Project& project, std::string_view name) {
 }
 
 bool is_standard_type(const Project& project, std::string_view name) {
-  // `value` is the usual name for a wire that has none, and types are another set of names.
-  return (name != "value" && specialize::builtin_type(name)) || in_prelude(project, name, true);
+  return specialize::builtin_type(name) || in_prelude(project, name, true);
 }
 
 void require_field_name(const std::string& name) {

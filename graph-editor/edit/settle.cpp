@@ -23,8 +23,9 @@ std::string Draft::fresh_name(std::string_view base) {
   if (stem == "_" && !placeholder) stem = "value";
   std::size_t& number = last_number_.try_emplace(stem, placeholder ? 0 : 1).first->second;
   std::string name(base);
+  // `value` is the usual name for a wire that has none, and types are another set of names.
   while (name == "_" || !syntax::is_name(name) || spent_->contains(name) ||
-         is_standard_value(*project_, name) || is_standard_type(*project_, name) ||
+         is_standard_value(*project_, name) || (name != "value" && is_standard_type(*project_, name)) ||
          !names_.insert(name).second) {
     name = stem + std::to_string(++number);
   }
