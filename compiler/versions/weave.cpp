@@ -227,6 +227,10 @@ class Weaver {
     const KeyedGraph& side = graphs_[graphs_.holder(key, preferred_)];
     const Node& function = woven_.sketch[callee];
     if (function.kind != NodeKind::Function || side.find(woven_.keys[slot(callee)]) == nullptr) return;
+    // Which parameters it has is a conflict that the user has yet to resolve.
+    if (graphs_.base().find(woven_.keys[slot(callee)]) == nullptr ||
+        known_.unmixed.contains(places_[slot(callee)].item))
+      return;
     const std::vector<Key>& meant = side.find(woven_.keys[slot(callee)])->members;
     bool shifted = false;
     for (std::size_t k = 0;
