@@ -57,7 +57,8 @@ TEST_F(Constructs, StateHasValueInitialAndNext) {
 TEST_F(Constructs, CallsNameTheirParametersAndOuts) {
   EXPECT_THAT(labels(call("fold").sockets), ElementsAre("xs", "start", "function"));
   const Box& text = call("draw.text");
-  EXPECT_THAT(labels(text.sockets), ElementsAre("content", "at", "size", "color", "bold", "anchor"));
+  EXPECT_THAT(labels(text.sockets), ElementsAre("content", "at", "size", "color", "bold", "anchor", "font",
+                                                "width", "spacing", "outline", "outline_color"));
   EXPECT_EQ(text.sockets[1].shows, Shows::Reference);
   EXPECT_EQ(text.sockets[3].text, "draw.WHITE");
   EXPECT_EQ(text.sockets[4].shows, Shows::Bool);
