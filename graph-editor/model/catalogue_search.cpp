@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <utility>
 
@@ -45,6 +46,28 @@ std::optional<int> relevance(const Entry& entry, std::string_view query) {
   if (has_word_starting(summary, query)) return std::max(best.value_or(0), 12 * length);
   if (!best && has_word_starting(entry.doc, query)) return -50;
   return best;
+}
+
+/// For a query of several words, which may come in any order: "play a sound" finds `sound.play`. The title
+/// must have one of them, and the keywords or the doc the rest.
+std::optional<int> relevance_by_words(const Entry& entry, std::string_view query) {
+  constexpr std::array<std::string_view, 7> fillers{"a", "an", "the", "this", "of", "on", "to"};
+  if (query.find(' ') == std::string_view::npos) return std::nullopt;
+  if (!std::ranges::all_of(query, [](char c) { return c == ' ' || is_letter(c); })) return std::nullopt;
+  int score = 0;
+  bool named = false;
+  while (!query.empty()) {
+    const std::string_view word = query.substr(0, query.find(' '));
+    query.remove_prefix(std::min(word.size() + 1, query.size()));
+    if (word.empty() || std::ranges::count(fillers, word) != 0) continue;
+    const bool in_title = has_word_starting(entry.title, word);
+    if (!in_title && !has_word_starting(entry.keywords, word) && !has_word_starting(entry.doc, word)) {
+      return std::nullopt;
+    }
+    named = named || in_title;
+    score += static_cast<int>(word.size()) * (in_title ? 12 : 5);
+  }
+  return named ? std::optional(score) : std::nullopt;
 }
 
 int fitness(const Entry& entry, const Wanted& wanted) {
@@ -152,7 +175,8 @@ std::vector<std::size_t> search(const std::vector<Entry>& entries, std::string_v
   while (query.ends_with(' ')) query.remove_suffix(1);
   std::vector<std::pair<int, std::size_t>> ranked;
   for (std::size_t i = 0; i < entries.size(); ++i) {
-    const std::optional<int> score = relevance(entries[i], query);
+    const std::optional<int> score =
+        std::max(relevance(entries[i], query), relevance_by_words(entries[i], query));
     if (const int fit = score ? fitness(entries[i], wanted) : 0; fit > 0) {
       ranked.emplace_back(-(*score + 2 * fit), i);
     }

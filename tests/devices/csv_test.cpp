@@ -41,8 +41,8 @@ TEST_F(Csv, ReadsATableHoweverItWasSaved) {
            "name;max_hp;speed\nRat, \xe9;1.200;-1,50\na \"b\";0;2,125\n",
            "speed\tnotes\tname\tmaxHp\r\u22121.5\t\"two\rlines\"\tRat, é\t1,200\r2.125\t\ta \"b\"\t\r",
            "sep=|\nname|max_hp|speed\nRat, é|1\u00a0200|-15e-1\na \"b\"|0|+2.125\n",
-           "Enemies, by name,,\n\nname , max_hp , speed,\n \"Rat, é\" , 1200.0 , -1.5,\n,,,\na "
-           "\"b\",0,2.125,\n\n",
+           ("Enemies, by name,,\n\nname , max_hp , speed,\n \"Rat, é\" , 1200.0 , -1.5,\n,,,\na "
+            "\"b\",0,2.125,\n\n"),
        }) {
     EXPECT_EQ(read(file, table), expected) << file;
   }

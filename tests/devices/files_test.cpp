@@ -153,8 +153,8 @@ TEST_F(Files, FailuresAreValues) {
   for (const char* expected :
        {"missing: cannot read 'none.json': there is no such file",
         "denied: cannot read '../secret': it is outside",
-        "malformed: cannot read 'bad.json': this is not valid JSON at line 3, column 1: remove the last "
-        "comma",
+        ("malformed: cannot read 'bad.json': this is not valid JSON at line 3, column 1: remove the last "
+         "comma"),
         "malformed: cannot read 'other.json': `data` lacks its field `n`",
         R"(failed: cannot read 'bad.json': the program has no input "date"; did you mean "data"?)",
         "denied: cannot write 'new.json': a program may only read its project", "remove `event` from `data`",

@@ -46,7 +46,7 @@ int byte_of(double light) {
 }
 int grey(double light) { return byte_of(light) * 0x010101; }
 
-MATCHER_P(Is, wanted, fmt::format("is near {:06x}", wanted)) {
+MATCHER_P(is, wanted, fmt::format("is near {:06x}", wanted)) {
   *result_listener << fmt::format("which is {:06x}", arg);
   for (const int shift : {0, 8, 16}) {
     if (std::abs((arg >> shift & 255) - (wanted >> shift & 255)) > 4) return false;
@@ -107,12 +107,12 @@ TEST_F(Scenes, TheNearestFrontFaceShowsInOrderWithFlatCommands) {
     scene.mesh(WALL, scene.at(vec3(-3, 0, 0), vec4(0, 1, 0, 0)), {plain(RED) with two_sided: true}),
     scene.mesh(WALL, scene.at(vec3(-3, -3, 0), scale: vec3(-1, 1, 1)), plain(RED)),
   ]), draw.rect(vec2(24, 36), vec2(4, 4), draw.WHITE))");
-  EXPECT_THAT(at(0.5, 0.5), Is(0xff0000));
-  EXPECT_THAT(at(1.5, 1.5), Is(0x40c080));
-  EXPECT_THAT(at(-3, 3), Is(0x0000ff));
-  EXPECT_THAT(at(-3, 0), Is(0xff0000));
-  EXPECT_THAT(at(-3, -3), Is(0xff0000));
-  EXPECT_THAT(pixel(25, 37), Is(0xffffff));
+  EXPECT_THAT(at(0.5, 0.5), is(0xff0000));
+  EXPECT_THAT(at(1.5, 1.5), is(0x40c080));
+  EXPECT_THAT(at(-3, 3), is(0x0000ff));
+  EXPECT_THAT(at(-3, 0), is(0xff0000));
+  EXPECT_THAT(at(-3, -3), is(0xff0000));
+  EXPECT_THAT(pixel(25, 37), is(0xffffff));
 }
 
 TEST_F(Scenes, PerspectiveAgreesWithProjectAndInsetsHaveTheirOwnCameras) {
@@ -131,8 +131,8 @@ TEST_F(Scenes, PerspectiveAgreesWithProjectAndInsetsHaveTheirOwnCameras) {
   }
   EXPECT_GT(red, 20);
   EXPECT_LT(green + red, 12 * 12 + 1);
-  EXPECT_THAT(pixel(56, 56), Is(0x0000c0));
-  EXPECT_THAT(pixel(49, 49), Is(0));
+  EXPECT_THAT(pixel(56, 56), is(0x0000c0));
+  EXPECT_THAT(pixel(49, 49), is(0));
 }
 
 // Head on, a fully rough surface adds a quarter of its 4% to the diffuse light.
@@ -143,10 +143,10 @@ TEST_F(Scenes, SunlightFollowsTheCosineAndMetalsMirrorTheirColour) {
     wall(-2, -2, scene.material(RED, metallic: 1, roughness: 0.8)),
     wall(2, -2, scene.material(draw.BLACK, metallic: 1, emission: GREEN, glow: 0.25)),
   ]))");
-  EXPECT_THAT(at(-2, 2), Is(grey(0.505)));
-  EXPECT_THAT(at(2, 2), Is(grey(0.255)));
-  EXPECT_THAT(at(-2, -2), Is(byte_of(0.5 / (4 * std::pow(0.8, 4))) << 16));
-  EXPECT_THAT(at(2, -2), Is(byte_of(0.25) << 8));
+  EXPECT_THAT(at(-2, 2), is(grey(0.505)));
+  EXPECT_THAT(at(2, 2), is(grey(0.255)));
+  EXPECT_THAT(at(-2, -2), is(byte_of(0.5 / (4 * std::pow(0.8, 4))) << 16));
+  EXPECT_THAT(at(2, -2), is(byte_of(0.25) << 8));
 }
 
 TEST_F(Scenes, LampsFallOffAndSpotsKeepToTheirCones) {
@@ -157,10 +157,10 @@ TEST_F(Scenes, LampsFallOffAndSpotsKeepToTheirCones) {
     scene.sun(vec3(0, 0, -1), draw.BLACK, shadows: 0), scene.sun(vec3(0, 0, -1), draw.rgb(0, 0, 1), 0.2),
   ]))");
   const int blue = byte_of(0.202);
-  EXPECT_THAT(at(-2, 2), Is(byte_of(0.5 * std::pow(1 - 1.0 / 16, 2)) << 16 | blue));
-  EXPECT_THAT(at(0, 2), Is(blue));
-  EXPECT_THAT(at(2, -2), Is(byte_of(0.505) << 8 | blue));
-  EXPECT_THAT(at(3, -2), Is(blue));
+  EXPECT_THAT(at(-2, 2), is(byte_of(0.5 * std::pow(1 - 1.0 / 16, 2)) << 16 | blue));
+  EXPECT_THAT(at(0, 2), is(blue));
+  EXPECT_THAT(at(2, -2), is(byte_of(0.505) << 8 | blue));
+  EXPECT_THAT(at(3, -2), is(blue));
 }
 
 TEST_F(Scenes, MeshesAndBrushesShadeEachOther) {
@@ -174,8 +174,8 @@ TEST_F(Scenes, MeshesAndBrushesShadeEachOther) {
     wall(-2, -2, matt(), z: 2, scale: 0.5),
   ]))");
   for (const double y : {2.0, -2.0}) {
-    EXPECT_THAT(at(0, y), Is(0));
-    for (const double x : {-3.5, -1.0, 1.0, 3.0}) EXPECT_THAT(at(x, y), Is(grey(0.715))) << x << ", " << y;
+    EXPECT_THAT(at(0, y), is(0));
+    for (const double x : {-3.5, -1.0, 1.0, 3.0}) EXPECT_THAT(at(x, y), is(grey(0.715))) << x << ", " << y;
   }
 }
 
@@ -224,10 +224,10 @@ TEST_F(Scenes, MapsColourBendRoughenLightAndCutASurface) {
   EXPECT_GT(at(-3, 3) >> 16, 220);
   EXPECT_GT(at(-1, 3) >> 8 & 255, 220);
   EXPECT_GT(at(-3, 1) & 255, 220);
-  EXPECT_THAT(at(-1, 1), Is(0));
-  EXPECT_THAT(at(2, 3), Is(0xffffff));
-  EXPECT_THAT(at(2, 1), Is(grey(0.715)));
-  EXPECT_THAT(at(2, -2), Is(0x00ff00));
+  EXPECT_THAT(at(-1, 1), is(0));
+  EXPECT_THAT(at(2, 3), is(0xffffff));
+  EXPECT_THAT(at(2, 1), is(grey(0.715)));
+  EXPECT_THAT(at(2, -2), is(0x00ff00));
 }
 
 TEST_F(Scenes, TransparencySpritesAndFogMixLight) {
@@ -239,14 +239,14 @@ TEST_F(Scenes, TransparencySpritesAndFogMixLight) {
                   frames: ivec2(2, 1)),
   ]))",
        {{"two", image_of(2, {255, 0, 0, 255, 0, 255, 0, 255})}});
-  EXPECT_THAT(at(-1, 3), Is(byte_of(0.75) << 16 | byte_of(0.25) << 8));
-  EXPECT_THAT(at(1, 3), Is(0xff0000));
-  EXPECT_THAT(at(3, 2), Is(byte_of(0.5) * 0x010001));
-  EXPECT_THAT(at(-1, 1), Is(0xffff00));
-  EXPECT_THAT(at(1, 1), Is(0xff0000));
+  EXPECT_THAT(at(-1, 3), is(byte_of(0.75) << 16 | byte_of(0.25) << 8));
+  EXPECT_THAT(at(1, 3), is(0xff0000));
+  EXPECT_THAT(at(3, 2), is(byte_of(0.5) * 0x010001));
+  EXPECT_THAT(at(-1, 1), is(0xffff00));
+  EXPECT_THAT(at(1, 1), is(0xff0000));
   EXPECT_GT(at(1.5, -2) >> 8, 240);
   EXPECT_LT(at(1.5, -2) >> 16, 30);
-  EXPECT_THAT(at(2.5, -2), Is(0));
+  EXPECT_THAT(at(2.5, -2), is(0));
 }
 
 TEST_F(Scenes, AModelTakesItsPose) {
@@ -260,8 +260,8 @@ TEST_F(Scenes, AModelTakesItsPose) {
        {{"square", assets::write_model(square_model())}});
   const auto covers = [&](double x, double y, double reach, int color) {
     for (const double way : {-1.0, 1.0}) {
-      EXPECT_THAT(at(x + way * (reach - 0.1), y + way * (reach - 0.1)), Is(color)) << x << ", " << y;
-      EXPECT_THAT(at(x + way * (reach + 0.1), y + way * (reach + 0.1)), Is(0)) << x << ", " << y;
+      EXPECT_THAT(at(x + way * (reach - 0.1), y + way * (reach - 0.1)), is(color)) << x << ", " << y;
+      EXPECT_THAT(at(x + way * (reach + 0.1), y + way * (reach + 0.1)), is(0)) << x << ", " << y;
     }
   };
   covers(-2, 2, 0.5, 0xffffff);
@@ -283,7 +283,7 @@ TEST_F(Scenes, BadAssetsAreNamedAndShowAsPlaceholders) {
   for (const double x : {-2.5, 1.5}) {
     for (const double y : {2.5, -1.5})
       EXPECT_THAT((std::array{at(x, y), at(x + 1, y)}),
-                  ::testing::UnorderedElementsAre(Is(0xff00ff), Is(0x300030)));
+                  ::testing::UnorderedElementsAre(is(0xff00ff), is(0x300030)));
   }
   for (const char* path : {"lost", "damaged", "a model where it has the image 'picture'"})
     EXPECT_THAT(warnings, Contains(HasSubstr(path)));
@@ -303,11 +303,11 @@ TEST_F(Scenes, ASurfaceFunctionIsLitAndMayLeaveHoles) {
   })");
   const int lit = byte_of(0.505);
   const int sheen = 16;
-  EXPECT_THAT(at(-1, 0), Is(sheen << 16 | lit << 8 | sheen));
-  EXPECT_THAT(at(3, 0), Is(lit << 16 | sheen << 8 | sheen));
-  EXPECT_THAT(at(3, -2.9), Is(at(3, 0)));
-  EXPECT_THAT(at(3, 2) & 255, Is(255));
-  EXPECT_THAT(at(1, 0), Is(0xffffff));
+  EXPECT_THAT(at(-1, 0), is(sheen << 16 | lit << 8 | sheen));
+  EXPECT_THAT(at(3, 0), is(lit << 16 | sheen << 8 | sheen));
+  EXPECT_THAT(at(3, -2.9), is(at(3, 0)));
+  EXPECT_THAT(at(3, 2) & 255, is(255));
+  EXPECT_THAT(at(1, 0), is(0xffffff));
 }
 
 TEST_F(Scenes, EffectsRunInOrderAndReadDepthAndEarlierPictures) {
@@ -320,9 +320,9 @@ TEST_F(Scenes, EffectsRunInOrderAndReadDepthAndEarlierPictures) {
       post.pass((picture, uv) => post.read(picture, uv) + post.earlier(picture, uv), back: 2),
     ]),
   ]))");
-  EXPECT_THAT(at(2, 2), Is(0xff0080));
-  EXPECT_THAT(at(-2, 2), Is(0x00ff80));
-  EXPECT_THAT(at(0, -2), Is(0x000080));
+  EXPECT_THAT(at(2, 2), is(0xff0080));
+  EXPECT_THAT(at(-2, 2), is(0x00ff80));
+  EXPECT_THAT(at(0, -2), is(0x000080));
 }
 
 TEST_F(Scenes, AShaderOfAnotherStageDrawsNothing) {
@@ -330,8 +330,8 @@ TEST_F(Scenes, AShaderOfAnotherStageDrawsNothing) {
     wall(0, 0, {plain(RED) with surface: shader(pixel => GREEN)}),
     post.chain([{paint: scene.surface(p => p), scale: 1, back: 1, toned: false}]),
   ]))");
-  EXPECT_THAT(at(0, 0), Is(0xff0000));
-  EXPECT_THAT(at(3, 3), Is(0));
+  EXPECT_THAT(at(0, 0), is(0xff0000));
+  EXPECT_THAT(at(3, 3), is(0));
 }
 
 TEST_F(Scenes, BrightLightBloomsAndFadesToWhite) {
@@ -341,19 +341,19 @@ TEST_F(Scenes, BrightLightBloomsAndFadesToWhite) {
          glow + "))])");
   };
   glowing("0.4");
-  EXPECT_THAT(at(0, 0), Is(byte_of(0.4) << 16));
-  EXPECT_THAT(at(1.5, 0), Is(0));
+  EXPECT_THAT(at(0, 0), is(byte_of(0.4) << 16));
+  EXPECT_THAT(at(1.5, 0), is(0));
   glowing("8");
   EXPECT_GT(at(0, 0) & 255, 120);
   EXPECT_GT(at(1.5, 0) >> 16, at(2.5, 0) >> 16);
   EXPECT_GT(at(2.5, 0) >> 16, 20);
-  EXPECT_THAT(at(1.5, 0), Is(at(-1.6, 0)));
+  EXPECT_THAT(at(1.5, 0), is(at(-1.6, 0)));
 }
 
 TEST_F(Scenes, TheSkyIsBehindAndLightsFromAbove) {
   draw(R"(exact([scene.sky(RED, draw.BLACK, GREEN, light: 1), scene.mesh(mesh.sphere(2), look: matt())]))");
   EXPECT_GT(at(3, 3.9) >> 16, 200);
-  EXPECT_THAT(at(3, -3.9), Is(0x00ff00));
+  EXPECT_THAT(at(3, -3.9), is(0x00ff00));
   EXPECT_GT(at(0, 1.8) >> 16, at(0, 1.8) >> 8 & 255);
   EXPECT_LT(at(0, -1.8) >> 16, at(0, -1.8) >> 8 & 255);
 }

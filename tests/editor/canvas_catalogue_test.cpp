@@ -60,6 +60,18 @@ TEST(Catalogue, ThePartsOfTheLibraryAreFoundByWhatTheyDo) {
   EXPECT_EQ(entries[search(entries, "length").at(0)].doc, "The length of a vector of floats.");
 }
 
+TEST(Catalogue, WordsAreFoundInAnyOrder) {
+  const auto entries = catalogue(project_of("let a = 1"), top, nullptr);
+  const std::pair<const char*, const char*> cases[] = {
+      {"play sound", "sound.play"},
+      {"play a sound on hit", "sound.play"},
+      {"follow this", "motion.follow"},
+      {"save file", "files.save"},
+  };
+  for (const auto& [query, first] : cases) EXPECT_EQ(titles(entries, query).at(0), first) << query;
+  EXPECT_THAT(titles(entries, "play zebra"), testing::IsEmpty());
+}
+
 TEST(Catalogue, ItOffersWhatFitsAWire) {
   const auto entries = catalogue(project_of("let a = 1"), top, nullptr);
   TypeTable types;

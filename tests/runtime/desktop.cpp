@@ -4,6 +4,7 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
+#include <chrono>
 #include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -70,7 +71,15 @@ void Desktop::start(const std::vector<std::string>& command) {
 }
 
 void Desktop::close() {
-  xdotool("key alt+F4");
+  // A server's first key changes its keyboard map, and the window manager misses keys while it takes that in.
+  auto next_try = std::chrono::steady_clock::now();
+  static_cast<void>(eventually([&] {
+    if (std::chrono::steady_clock::now() >= next_try) {
+      xdotool("key alt+F4");
+      next_try = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+    }
+    return !game_->running();
+  }));
   EXPECT_EQ(game_->wait(), 0);
   const std::string errors = game_->errors();
   const std::string announcement = "vulkan: validation is on\n";

@@ -5,7 +5,7 @@
 
 #include "compiler/assets/importer/textures.h"
 
-struct aiMaterial;
+struct aiMaterial;  // NOLINT(readability-identifier-naming): assimp's name.
 
 namespace toco::assets {
 

@@ -81,7 +81,7 @@ std::optional<fs::path> Job::find(std::string_view name) {
     const bool absolute = given.is_absolute() || spelling.find(":/") != std::string::npos;
     for (const fs::path& place :
          {absolute ? given.filename() : given, given.filename(), "textures" / given.filename()}) {
-      const fs::path path = file_.parent_path() / place;
+      fs::path path = file_.parent_path() / place;
       if (try_place(path)) return path;
       if (std::optional<fs::path> other = in_any_case(path); other && try_place(*other)) return other;
     }
