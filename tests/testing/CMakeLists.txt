@@ -10,9 +10,18 @@ if(NOT font STREQUAL a7e791e8f5a0fb02b65663f7fca73e1d1ca9543f772ad480cbd76f4e3fe
   set(tolerance --tolerance 255)
 endif()
 
+# Long simulations take the interpreter minutes, so these run only as compiled code.
+set(stdlib_cpu stdlib)
+set(examples_cpu examples)
+file(GLOB_RECURSE stdlib_interp CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/stdlib/*.toco)
+file(GLOB examples_interp CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/examples/*.toco)
+list(FILTER stdlib_interp EXCLUDE REGEX "/(audio|character|joint|paths|physics|sdf|soft).toco")
+list(FILTER examples_interp EXCLUDE REGEX "/(flight|paths|physics|platformer).toco")
+
 foreach(backend interp cpu)
-  add_test(NAME Stdlib.${backend} COMMAND toco test stdlib --backend ${backend} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  add_test(NAME Examples.${backend} COMMAND toco test examples --backend ${backend} ${tolerance}
+  add_test(NAME Stdlib.${backend} COMMAND toco test ${stdlib_${backend}} --backend ${backend}
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME Examples.${backend} COMMAND toco test ${examples_${backend}} --backend ${backend} ${tolerance}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(Stdlib.${backend} PROPERTIES LABELS compiler)
   set_tests_properties(Examples.${backend} PROPERTIES LABELS runtime)
