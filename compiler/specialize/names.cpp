@@ -8,6 +8,7 @@
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/recursion.h"
 #include "compiler/specialize/reporter.h"
+#include "stdlib/embedded.h"
 
 namespace toco::specialize {
 namespace {
@@ -175,14 +176,26 @@ class NameChecker {
     for (const graph::OpInfo& row : graph::op_table) {
       if (graph::find_builtin(row.spelling, false)) known.emplace_back(row.spelling);
     }
-    if (name == "draw" || name == "input") return fmt::format("add `use std.{}`", name);
     return suggest(name, known, fmt::format("define it with `let {} = ...`", name));
+  }
+
+  /// Whether a name stands before a dot, and is that of a standard module.
+  [[nodiscard]] bool lacks_its_use(NodeIndex index) const {
+    if (diagnostics_.size() > max_suggestions) return false;
+    const std::string key = "std." + graph_[index].name;
+    if (std::ranges::count(embedded_modules(), std::string_view(key), &EmbeddedModule::key) == 0)
+      return false;
+    return std::ranges::any_of(graph_.nodes, [&](const Node& node) {
+      return (node.kind == NodeKind::Field || node.kind == NodeKind::TypeName) && !node.inputs.empty() &&
+             node.inputs[0].from == index;
+    });
   }
 
   void check_name(NodeIndex index) {
     const std::string& name = graph_[index].name;
     if (prelude().values.contains(name) || graph::find_builtin(name, id_ == Project::prelude)) return;
-    report(index, DiagCode::UnknownName, fmt::format("`{}` is not defined", name), fix_for(name, false));
+    report(index, DiagCode::UnknownName, fmt::format("`{}` is not defined", name),
+           lacks_its_use(index) ? fmt::format("add `use std.{}`", name) : fix_for(name, false));
   }
 
   /// The module that a wire comes from, if it is a `Use` that was found.

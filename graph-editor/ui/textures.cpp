@@ -1,7 +1,9 @@
 #include "graph-editor/ui/textures.h"
 
+#include <algorithm>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "graph-editor/ui/font_atlas.h"
 #include "runtime/draw/painter.h"
@@ -46,6 +48,7 @@ struct Textures::Drawn {
   bool wanted = true;
   bool recorded = false;       ///< In the last frame.
   std::uint64_t arrivals = 0;  ///< Of assets, when it was painted.
+  Clock::duration cost{};      ///< Of the last frame that recorded it.
   Clock::time_point next;
 };
 
@@ -138,7 +141,11 @@ void Textures::record(VkCommandBuffer commands) {
 
 void Textures::charge(Clock::duration cost) {
   for (auto& [key, drawn] : pictures_) {
-    if (drawn->recorded && cost > slow) drawn->next = Clock::now() + 2 * cost;
+    if (!drawn->recorded) continue;
+    // One slow frame alone is the driver compiling shaders, and says nothing of the next.
+    const Clock::duration before = std::exchange(drawn->cost, cost);
+    if (const Clock::duration usual = std::min(before, cost); usual > slow)
+      drawn->next = Clock::now() + 2 * usual;
   }
 }
 

@@ -121,5 +121,18 @@ TEST_F(CommandLine, ExplainShowsEachStage) {
   EXPECT_THAT(result("toco explain sum.toco --stage asm"), HasSubstr("ret"));
 }
 
+TEST_F(CommandLine, AForgottenUseOrForgottenBracketsAreNamed) {
+  write("use.toco", "out x = motion.follow(1.0)\n");
+  EXPECT_THAT(failure(1, "toco check use.toco"), testing::HasSubstr("add `use std.motion`"));
+  write("name.toco", "out x = motion + 1\n");
+  EXPECT_THAT(failure(1, "toco check name.toco"), testing::Not(testing::HasSubstr("use std")));
+  write("one.toco",
+        "use std.files\nuse std.log\nin best: i32\nout files = files.keep(\"best\", 1)\nout log = "
+        "log.info(\"hi\")\n");
+  const std::string warnings = shell("toco run one.toco --headless --save-folder saves").err;
+  EXPECT_THAT(warnings, testing::HasSubstr("`out files` does nothing"));
+  EXPECT_THAT(warnings, testing::HasSubstr("`out log` does nothing"));
+}
+
 }  // namespace
 }  // namespace toco
