@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <memory>
+#include <mutex>
 #include <set>
 
 #include "compiler/graph/near_name.h"
@@ -76,6 +78,35 @@ std::string read_module(const fs::path& file, const std::string& written) {
   }
 }
 
+/// Every edit loads the whole program again, and most of a game's text is the library's, which stays the
+/// same.
+graph::Graph parse_standard(const Module& module, ModuleId id, Diagnostics& diagnostics) {
+  struct Parsed {
+    std::string source;
+    graph::Graph graph;
+  };
+  struct Cache {
+    std::mutex mutex;
+    std::map<std::string, std::shared_ptr<const Parsed>> by_key;
+  };
+  // Never destroyed, since a compiler may still be at work as the process ends.
+  static Cache& cache = *new Cache();
+  std::unique_lock lock(cache.mutex);
+  const auto [known, is_first] = cache.by_key.try_emplace(module.key);
+  const std::shared_ptr<const Parsed> parsed = known->second;
+  lock.unlock();
+  if (parsed != nullptr && parsed->source == module.source) return parsed->graph;
+
+  const std::size_t faults = diagnostics.size();
+  graph::Graph graph = syntax::parse(module.source, id, diagnostics);
+  // A run that loads it only once does not pay for a copy.
+  if (is_first || diagnostics.size() != faults) return graph;
+  auto fresh = std::make_shared<const Parsed>(Parsed{module.source, graph});
+  lock.lock();
+  known->second = std::move(fresh);
+  return graph;
+}
+
 class Loader {
  public:
   explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -129,7 +160,8 @@ class Loader {
                               "split it into modules"});
       module.source.clear();
     }
-    module.graph = syntax::parse(module.source, id, diagnostics_);
+    module.graph = module.standard ? parse_standard(module, id, diagnostics_)
+                                   : syntax::parse(module.source, id, diagnostics_);
     // Two files can have one relative path where `..` leaves a linked folder.
     while (!keys_.insert(module.key).second) module.key.insert(0, "./");
     loaded_.emplace(identity, id);
