@@ -13,9 +13,11 @@
 #include <cstdio>
 #include <random>
 #include <thread>
+#include <tuple>
 
 #include "vm/store/lmdb_status.h"
 #include "vm/store/page_check.h"
+#include "vm/store/remains.h"
 
 namespace toco::store {
 namespace {
@@ -33,16 +35,18 @@ struct AbortTransaction {
 template <class Work>
 void explain_failures(const fs::path& path, bool writes, const Work& work) {
   const auto damaged = [&](std::string_view how) {
-    return Error(
-        fmt::format("'{}' is damaged: {}. Restore it from a copy, or import its text into a new file",
-                    path.string(), how));
+    return BrokenFile(
+        fmt::format("'{}' is damaged: {}. Restore it from a copy, or save what is whole with `toco verify`",
+                    path.string(), how),
+        std::string(how));
   };
   try {
     work();
   } catch (const Damaged& failure) {
     throw damaged(failure.what());
   } catch (const Foreign&) {
-    throw Error(fmt::format("'{}' is not a Toco project", path.string()));
+    throw BrokenFile(fmt::format("'{}' is not a Toco project", path.string()),
+                     "it does not start as a project does");
   } catch (const NewerFormat& newer) {
     throw Error(fmt::format("'{}' has format {}, and this Toco reads up to {}: use a newer Toco",
                             path.string(), newer.version, format_version));
@@ -58,7 +62,11 @@ void explain_failures(const fs::path& path, bool writes, const Work& work) {
 class Draft {
  public:
   explicit Draft(const fs::path& target)
-      : path(target.parent_path() / fmt::format(".toco-{}-{:08x}.tmp", ::getpid(), std::random_device()())) {
+      : Draft(target, fmt::format("{}-{:08x}", ::getpid(), std::random_device()())) {}
+  /// It takes the place of one with that mark which a killed process has left.
+  Draft(const fs::path& target, const std::string& mark)
+      : path(target.parent_path() / fmt::format(".toco-{}.tmp", mark)) {
+    ::unlink(path.c_str());
     const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) throw LmdbFailure{errno};
     ::close(descriptor);
@@ -115,10 +123,22 @@ class Store::File {
     return std::unique_ptr<const File, Unlock>(this);
   }
 
-  std::uint64_t size() const {
-    struct stat status{};
-    if (::fstat(descriptor, &status) != 0) throw LmdbFailure{errno};
-    return status.st_size;
+  struct stat status() const {
+    struct stat found{};
+    if (::fstat(descriptor, &found) != 0) throw LmdbFailure{errno};
+    return found;
+  }
+  std::uint64_t size() const { return status().st_size; }
+
+  /// The other file that has this one's name by now, or null.
+  std::unique_ptr<File> successor(Access access) const {
+    const auto is_this = [own = status()](const struct stat& other) {
+      return other.st_dev == own.st_dev && other.st_ino == own.st_ino;
+    };
+    if (struct stat named{}; ::stat(path.c_str(), &named) != 0 || is_this(named)) return nullptr;
+    // Some file systems number a file differently by its name and by its descriptor.
+    auto next = std::make_unique<File>(path, access);
+    return is_this(next->status()) ? nullptr : std::move(next);
   }
 
   const fs::path path;
@@ -167,7 +187,14 @@ void Store::attempt(bool writes, const Change& work) {
 
 void Store::transact(bool writes, const Change& work) {
   explain_failures(path_, writes, [&] {
-    const auto lock = file_->lock(writes);
+    auto lock = file_->lock(writes);
+    // `rewrite` holds the lock while it replaces the file, so no change can go to one that is replaced.
+    while (std::unique_ptr<File> next = file_->successor(access_)) {
+      lock.reset();
+      environment_.reset();
+      file_ = std::move(next);
+      lock = file_->lock(writes);
+    }
     while (true) {
       try {
         return attempt(writes, work);
@@ -183,6 +210,28 @@ void Store::transact(bool writes, const Change& work) {
 void Store::read(const std::function<void(const Transaction&)>& look) { transact(false, look); }
 
 void Store::write(const Change& change) { transact(true, change); }
+
+void Store::rewrite(const std::function<void(const Transaction& old, Transaction& fresh)>& copy) {
+  write([&](const Transaction& old) {
+    std::error_code error;
+    const fs::path target = fs::canonical(file_->path, error);
+    if (error) throw LmdbFailure{error.value()};
+    const struct stat status = file_->status();
+    // The mark is this file's, so only the holder of its lock uses it.
+    const Draft draft(target, fmt::format("rewrite-{}", status.st_ino));
+    Store next(path_, draft.path, Access::Write);
+    const int descriptor = next.file_->descriptor;
+    // Only root may give a file away, but others may still keep its group.
+    if (::fchown(descriptor, status.st_uid, status.st_gid) != 0)
+      std::ignore = ::fchown(descriptor, static_cast<uid_t>(-1), status.st_gid);
+    ::fchmod(descriptor, status.st_mode & ALLPERMS);
+    next.map_size_ = map_size_;
+    next.write([&](Transaction& fresh) { copy(old, fresh); });
+    // No one commits to the new file before its name is durable.
+    const auto lock = next.file_->lock(true);
+    draft.publish(target, true);
+  });
+}
 
 void Store::update(const fs::path& path, const Change& change) {
   std::error_code error;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "vm/store/encoding.h"
 
@@ -39,13 +40,17 @@ class Transaction {
   /// Checks every record's hash, that it links only to earlier ones, and that every root is there.
   Totals verify() const;
 
+  /// The hashes of all records, each after those that it links to.
+  std::vector<Hash> hashes() const;
+  Record get_record(const Hash& hash) const;
+  /// All that it links to must be in the store.
+  Hash put_record(const Record& record);
+
  private:
   friend class Store;
   Transaction(MDB_txn* handle, bool fresh);
 
   Hash put_piece(std::string_view bytes, std::span<const std::size_t> links);
-  Hash put_record(const Record& record);
-  Record get_record(const Hash& hash) const;
   std::string_view position_of(const Hash& hash) const;
 
   MDB_txn* handle_;
@@ -58,7 +63,7 @@ class Transaction {
 ///
 /// A transaction holds a lock on the file itself, shared for reading. So there is no lock file, a read-only
 /// folder will do, and a process that dies leaves no stale reader. Keep transactions short, and do not nest
-/// them.
+/// them. If another file has taken this one's name, the next transaction is on that.
 ///
 /// Everything throws `Error`, naming the file, if it is missing, foreign, newer, damaged or cannot be
 /// written.
@@ -76,6 +81,10 @@ class Store {
 
   /// Makes the change durable, or none of it if it throws. It runs again whenever the map had to grow.
   void write(const Change& change);
+
+  /// Replaces the file, at once and durably, with a new one that holds only what `copy` puts there. All other
+  /// transactions wait meanwhile. As a change does, `copy` may run again.
+  void rewrite(const std::function<void(const Transaction& old, Transaction& fresh)>& copy);
 
   /// As `write` on the file, which is created if it is missing or empty. It appears only with the change in
   /// it.

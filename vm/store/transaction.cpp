@@ -3,14 +3,11 @@
 #include <charconv>
 
 #include "vm/store/lmdb_status.h"
-#include "vm/store/record.h"
+#include "vm/store/pieces.h"
 #include "vm/store/store.h"
 
 namespace toco::store {
 namespace {
-
-/// More than a value that is read whole can take; a few records can claim far more by repeating a chunk.
-constexpr std::size_t largest_piece = std::size_t{2} << 30;
 
 MDB_val to_lmdb(std::string_view bytes) { return {bytes.size(), const_cast<char*>(bytes.data())}; }
 std::string_view from_lmdb(const MDB_val& value) {
@@ -132,16 +129,10 @@ Record Transaction::get_record(const Hash& hash) const {
 Value Transaction::get(const Hash& hash) const {
   // A piece that is linked to many times is read once, and shared.
   std::map<Hash, Value> seen;
+  const GetRecord from_store = [this](const Hash& wanted) { return get_record(wanted); };
   GetPiece get_piece = [&](const Hash& wanted, int depth) {
     if (const auto found = seen.find(wanted); found != seen.end()) return found->second;
-    Record record = get_record(wanted);
-    if (record.joined) {
-      for (const Hash& chunk : record.links) {
-        record.bytes += get_record(chunk).bytes;
-        if (record.bytes.size() > largest_piece) throw Damaged("a value has more than 2 GiB");
-      }
-    }
-    return seen[wanted] = decode_piece(record.bytes, depth, get_piece);
+    return seen[wanted] = read_piece(wanted, depth, from_store, get_piece);
   };
   return get_piece(hash, 0);
 }
@@ -167,6 +158,13 @@ std::map<std::string, Hash> Transaction::roots() const {
   for (TableCursor cursor(handle_, roots_); cursor.move(MDB_NEXT);) {
     all.emplace(cursor.key(), Cursor{cursor.value()}.take_hash());
   }
+  return all;
+}
+
+std::vector<Hash> Transaction::hashes() const {
+  std::vector<Hash> all;
+  for (TableCursor cursor(handle_, records_); cursor.move(MDB_NEXT);)
+    all.push_back(Cursor{cursor.value()}.take_hash());
   return all;
 }
 
