@@ -21,6 +21,8 @@ Command explain_command();
 Command import_command();
 Command export_command();
 Command asset_command();
+Command gc_command();
+Command verify_command();
 /// `root` gives the table to complete, which has this command too.
 Command completion_command(Command (*root)());
 

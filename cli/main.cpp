@@ -34,6 +34,8 @@ Command toco_command() {
               merge_command(),
               resolve_command(),
               git_command(),
+              gc_command(),
+              verify_command(),
               serve_graphs_command(TOCO_VERSION),
               completion_command(toco_command),
           }};

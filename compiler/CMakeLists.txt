@@ -1,5 +1,6 @@
 add_subdirectory(graph)
 add_subdirectory(versions)
+add_subdirectory(upkeep)
 
 find_library(BUDDY_LIBRARY bdd REQUIRED)
 find_package(LLVM 19.1 CONFIG REQUIRED HINTS /usr/lib/llvm-19)

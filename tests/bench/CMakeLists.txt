@@ -30,3 +30,7 @@ add_executable(sprites_bench sprites.cpp)
 toco_settings(sprites_bench)
 target_compile_definitions(sprites_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(sprites_bench PRIVATE toco_runtime toco_compiler)
+
+add_executable(project_bench project.cpp)
+toco_settings(project_bench)
+target_link_libraries(project_bench PRIVATE toco_upkeep toco_editing)
