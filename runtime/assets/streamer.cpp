@@ -182,12 +182,12 @@ class Streamer::State {
     }
   }
 
-  /// An asset whose source has changed is loaded again if it is on show, and otherwise when it next is.
+  /// An asset whose source has changed is loaded again if it was ever streamed: a paused game asks no more.
   void look_for_changes(std::unique_lock<std::mutex>& lock) {
     const Clock::time_point now = Clock::now();
     std::vector<std::pair<std::shared_ptr<const Asset>, std::uint64_t>> shown;
     for (const auto& [identity, entry] : entries_) {
-      if (entry.loaded != nullptr && entry.streamed != Clock::time_point() && entry.streamed >= looked_)
+      if (entry.loaded != nullptr && entry.streamed != Clock::time_point())
         shown.emplace_back(entry.asset, entry.version);
     }
     looked_ = now;

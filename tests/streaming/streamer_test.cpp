@@ -74,6 +74,17 @@ TEST(Streamer, ShowsTheOldVersionUntilAChangedSourceHasLoaded) {
   EXPECT_EQ(edition_of(streamer.get(clip, Patience::Wait)), 3);
 }
 
+TEST(Streamer, FollowsASourceThoughNobodyAsksAgain) {
+  Streamer streamer;
+  const auto clip = std::make_shared<Clip>("a");
+  streamer.get(clip, Patience::Stream);
+  for (const std::int16_t edition : {1, 2, 3}) {
+    clip->edition = edition;
+    EXPECT_TRUE(eventually([&] { return streamer.arrivals() == static_cast<std::uint64_t>(edition); }));
+  }
+  EXPECT_EQ(edition_of(streamer.get(clip, Patience::Stream)), 3);
+}
+
 TEST(Streamer, DropsTheLeastRecentlyUsedFirstButNothingThatIsHeld) {
   Streamer streamer;
   const auto a = std::make_shared<Clip>("a");
