@@ -1,5 +1,7 @@
 #include "compiler/llvm/jit.h"
 
+#include <sys/resource.h>
+
 #include <atomic>
 #include <future>
 #include <list>
@@ -40,8 +42,11 @@ class JitProgram final : public Program {
   }
 
   void optimise_in_background() {
-    background_ =
-        std::async(std::launch::async, [this] { ir::on_deep_stack([this] { build(Tier::Optimised); }); });
+    background_ = std::async(std::launch::async, [this] {
+      // On Linux this is the thread's own, and its children's. The game's first frames matter more.
+      setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
+      ir::on_deep_stack([this] { build(Tier::Optimised); });
+    });
   }
 
  private:
