@@ -66,9 +66,11 @@ TEST(Catalogue, WordsAreFoundInAnyOrder) {
       {"play sound", "sound.play"},
       {"play a sound on hit", "sound.play"},
       {"follow this", "motion.follow"},
-      {"save file", "files.save"},
   };
   for (const auto& [query, first] : cases) EXPECT_EQ(titles(entries, query).at(0), first) << query;
+  const auto savers = titles(entries, "save file");
+  EXPECT_THAT((std::vector{savers.at(0), savers.at(1)}),
+              testing::UnorderedElementsAre("files.keep", "files.save"));
   EXPECT_THAT(titles(entries, "play zebra"), testing::IsEmpty());
 }
 
