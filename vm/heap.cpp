@@ -8,7 +8,6 @@
 
 #include "vm/blocks.h"
 #include "vm/error.h"
-#include "vm/heap_limit.h"
 #include "vm/residence.h"
 #include "vm/watch.h"
 
@@ -134,7 +133,7 @@ Array* Heap::text(std::string_view bytes) {
 
 Watches& Heap::watches() { return pools_->budget; }
 
-std::size_t limit_of(Heap& heap) { return static_cast<const Budget&>(heap.watches()).limit; }
+std::size_t Heap::limit() const { return pools_->budget.limit; }
 
 Residents& Heap::residents() { return pools_->residents; }
 

@@ -42,6 +42,8 @@ class Heap {
   /// Frees every array, whatever its count. Layouts stay.
   void clear();
 
+  /// The bytes that its arrays may take in all.
+  [[nodiscard]] std::size_t limit() const;
   /// Bytes of the arrays that are alive.
   [[nodiscard]] std::size_t live_bytes() const;
   /// How often the heap has asked the system for memory.

@@ -15,9 +15,6 @@ struct ArrayCopy;
 /// the arrays and chunks that have not changed with the machine's earlier keyframes.
 class Keyframe {
  public:
-  /// One that copies nothing, and lasts for a single redraw; see redraw.h.
-  class Borrowed;
-
   /// `memory` must last until the keyframe and the heap's watches are gone.
   Keyframe(Machine& machine, KeyframeMemory& memory);
 

@@ -139,6 +139,7 @@ class Machine {
   void lose_gpu(const DeviceFailure& failure) const;
 
  private:
+  friend class BorrowedSlots;
   friend class History;
   friend class Keyframe;
 

@@ -3,15 +3,14 @@
 #include <array>
 #include <utility>
 
-#include "vm/keyframe.h"
 #include "vm/machine.h"
 
 namespace toco {
 
 /// Keeps a machine's slots by holding their arrays, which the code then copies before any update.
-class Keyframe::Borrowed {
+class BorrowedSlots {
  public:
-  Borrowed(Machine& machine, const OutputSlot& screen)
+  BorrowedSlots(Machine& machine, const OutputSlot& screen)
       : machine_(machine),
         screen_(screen),
         filled_(machine.filled_),
@@ -24,10 +23,10 @@ class Keyframe::Borrowed {
       retain(slot.type->leaves, flag + 1);
     });
   }
-  Borrowed(const Borrowed&) = delete;
-  Borrowed& operator=(const Borrowed&) = delete;
+  BorrowedSlots(const BorrowedSlots&) = delete;
+  BorrowedSlots& operator=(const BorrowedSlots&) = delete;
 
-  ~Borrowed() {
+  ~BorrowedSlots() {
     const Word* kept = words_.data();
     for_each_slot([&](const Slot& slot, Word* flag) {
       release(slot.type->leaves, flag + 1);
@@ -78,7 +77,7 @@ class Keyframe::Borrowed {
 };
 
 void redraw(Machine& machine, const OutputSlot& screen, float fraction) {
-  Keyframe::Borrowed(machine, screen).draw(*redraw_port(machine.info()), fraction);
+  BorrowedSlots(machine, screen).draw(*redraw_port(machine.info()), fraction);
 }
 
 }  // namespace toco

@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <atomic>
 
-#include "vm/heap_limit.h"
-
 namespace toco::values {
 namespace {
 
@@ -74,7 +72,7 @@ void write_given(Writer& request, const View& given, const Type& type) {
 
 Reply ask(const Call& call) {
   Writer request;
-  request.open_object().key("memory").natural(limit_of(*call.frame.heap));
+  request.open_object().key("memory").natural(call.frame.heap->limit());
   for (const Field& field : call.record.fields) {
     if (field.name == "given") {
       write_given(request, call[field.name], *field.type);
