@@ -5,11 +5,14 @@ pkg_check_modules(TYPE REQUIRED IMPORTED_TARGET freetype2)
 # HarfBuzz has no static archive, so draw/shaper.cpp takes only its headers and loads it on use.
 pkg_check_modules(HARFBUZZ REQUIRED harfbuzz>=4.0)
 set_property(TARGET PkgConfig::TYPE APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${HARFBUZZ_INCLUDE_DIRS})
+# The same goes for ENet and network/.
+pkg_check_modules(ENET REQUIRED libenet)
+set_property(TARGET PkgConfig::TYPE APPEND PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${ENET_INCLUDE_DIRS})
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(glm REQUIRED)
 
-toco_library(toco_runtime . assets compute draw files input overlay scene sound vulkan)
+toco_library(toco_runtime . assets compute draw files input network overlay rollback scene sound vulkan)
 target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan glm::glm
                       PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB PkgConfig::xxhash)
 

@@ -30,6 +30,9 @@ struct Slot {
 /// The flag of a plain input says that it has a value; that of an event, that it arrived on this tick.
 struct InputSlot : Slot {
   bool event = false;
+  /// The wires by which it reaches a state that is not local, as lines for the user that each start with a
+  /// place. Empty if it feeds only outputs and local states.
+  std::string way_to_shared;
 };
 
 /// The flag says that the output is present on this tick.
