@@ -19,6 +19,7 @@ find_package(fmt REQUIRED)
 find_program(TOCO_LLD NAMES ld.lld-19 ld.lld HINTS /usr/lib/llvm-19/bin REQUIRED)
 set(TOCO_PLAYER_OBJECT ${PROJECT_BINARY_DIR}/player/game/player.o)
 include(cmake/notices.cmake)
+include(cmake/sanitize.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(vm)

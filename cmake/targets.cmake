@@ -5,6 +5,7 @@ function(toco_settings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
                                            $<$<BOOL:${TOCO_WERROR}>:-Werror>)
   target_link_libraries(${target} PUBLIC fmt::fmt Threads::Threads)
+  toco_sanitize(${target})
 endfunction()
 
 # toco_library(NAME FOLDER...): a static library of the .cpp files in those folders.
