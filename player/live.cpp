@@ -106,9 +106,10 @@ int run_live(const RunOptions& options, const Build& build, const LiveHooks& hoo
   attach_controls(options, session);
   const DeviceOptions devices = devices_with_files(options);
   attach_devices(session, devices);
+  if (hooks.device) session.attach(hooks.device(session));
   return play_and_finish(options, session, [&] {
     if (options.headless) {
-      run_without_window(options, session, script, needs_devices(machine.info(), devices));
+      run_without_window(options, session, script, hooks.device || needs_devices(machine.info(), devices));
     } else {
       run_in_window(options, session, script, hooks);
     }

@@ -1,14 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 
 #include "player/run_options.h"
 #include "runtime/transport.h"
 
 namespace toco::player {
 
-/// What only a command with a compiler can add to a run. Either may be empty.
+/// What only a command with a compiler can add to a run. Any may be empty.
 struct LiveHooks {
+  /// Gives one more device, which is attached after the others.
+  std::function<std::shared_ptr<PortDevice>(Session&)> device;
   /// Called before a window opens.
   std::function<void(Session&, TransportOptions&)> before_window;
   /// Called when the ticks have run.
