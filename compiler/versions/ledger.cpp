@@ -116,8 +116,9 @@ std::optional<std::string> title_of_change(const Transaction& view, const Hash& 
   return head.last_program == program ? std::optional(std::move(head.last_title)) : std::nullopt;
 }
 
-Version version_of(const Transaction& view, const Hash& id) {
-  const Value value = view.get(id);
+Version version_of(const Transaction& view, const Hash& id) { return version_in(view.get(id), id); }
+
+Version version_in(const Value& value, const Hash& id) {
   Version version{id,
                   value.at("name").as_text(),
                   value.at("automatic").as_bool(),
@@ -134,6 +135,16 @@ void keep_value(Transaction& change, const Hash& hash) {
   if (!change.root(root)) change.set_root(root, hash);
 }
 
+bool has_version(const Transaction& view, const Hash& id) {
+  return view.root(std::string(version_prefix) + hex_of(id)).has_value();
+}
+
+void list_version(Transaction& change, const Hash& id, const State& state) {
+  change.set_root(std::string(version_prefix) + hex_of(id), id);
+  keep_value(change, state.program);
+  for (const auto& [path, asset] : state.assets) keep_value(change, asset);
+}
+
 Hash put_version(Transaction& change, const Version& version) {
   std::vector<Item> parents;
   parents.reserve(version.parents.size());
@@ -145,9 +156,7 @@ Hash put_version(Transaction& change, const Version& version) {
                                           {"parents", Value::cell(std::move(parents))},
                                           {"program", hash_value(version.state.program)},
                                           {"assets", hashes_value(version.state.assets)}}));
-  change.set_root(std::string(version_prefix) + hex_of(id), id);
-  keep_value(change, version.state.program);
-  for (const auto& [path, asset] : version.state.assets) keep_value(change, asset);
+  list_version(change, id, version.state);
   return id;
 }
 

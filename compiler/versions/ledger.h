@@ -56,6 +56,12 @@ void put_head(store::Transaction& change, const Head& head);
 std::optional<std::string> title_of_change(const store::Transaction& view, const store::Hash& program);
 
 Version version_of(const store::Transaction& view, const store::Hash& id);
+/// The version whose stored form is `value`.
+Version version_in(const store::Value& value, const store::Hash& id);
+/// Whether that is the id of one of the project's versions.
+bool has_version(const store::Transaction& view, const store::Hash& id);
+/// Gives roots to a version that is in the store, and to what its state names.
+void list_version(store::Transaction& change, const store::Hash& id, const State& state);
 /// Gives its id. What its state names must be in the store, and gets roots.
 store::Hash put_version(store::Transaction& change, const Version& version);
 /// Gives a value a root, so that it stays.

@@ -11,6 +11,7 @@
 
 #include "compiler/versions/merge.h"
 #include "compiler/versions/restore_definition.h"
+#include "vm/file_stamp.h"
 #include "vm/harmless.h"
 
 namespace toco::versions {
@@ -44,6 +45,8 @@ class Repository::Session {
  public:
   Session(Transaction& transaction, const Place& place, TextFiles* texts)
       : change(transaction), head(head_of(change)), place_(place) {
+    is_blank = !change.root(main_branch) && !(place.text && stamp_of(*place.text).exists());
+    if (is_blank) return;
     if (texts != nullptr) {
       const TextFiles::Reading reading = texts->read(&change);
       if (reading.displaces) {
@@ -125,6 +128,8 @@ class Repository::Session {
   State state;
   State before;  ///< What the files beside the project go with.
   Report report;
+  bool is_blank = false;     ///< There is no program yet, and so no `state`.
+  bool mends_files = false;  ///< Files are written even if the state stays as it was.
 
  private:
   void retitle(const Hash& program, std::string title) {
@@ -135,27 +140,30 @@ class Repository::Session {
   const Place& place_;
 };
 
-Repository::Report Repository::run(const std::function<void(Session&)>& command) {
+Repository::Report Repository::run(const std::function<void(Session&)>& command, bool creates) {
   std::optional<TextFiles> texts;
   if (place_.text) texts.emplace(*place_.text);
   Report report;
   State before;
   State after;
+  bool mends_files = false;
   const auto transaction = [&](Transaction& change) {
     Session session(change, place_, texts ? &*texts : nullptr);
+    if (session.is_blank && !creates) throw store::Damaged("it holds no program");
     command(session);
+    mends_files = session.mends_files;
     put_working_state(change, session.head, session.state);
     put_head(change, session.head);
     report = std::move(session.report);
     before = std::move(session.before);
     after = std::move(session.state);
   };
-  if (texts) {
+  if (texts || creates) {
     store::Store::update(place_.project, transaction);
   } else {
     store::Store(place_.project, store::Store::Access::Write).write(transaction);
   }
-  if (before == after) return report;
+  if (before == after && !mends_files) return report;
 
   // Should this be cut short, the texts are merely behind the project, as they are before the editor saves.
   store::Store store(place_.project, store::Store::Access::Write);
@@ -164,14 +172,14 @@ Repository::Report Repository::run(const std::function<void(Session&)>& command)
     store.read([&](const Transaction& view) { value = view.get(hash); });
     return value;
   };
-  if (texts && before.program != after.program) {
+  if (texts && (before.program != after.program || mends_files)) {
     texts->write(modules_of(value_of(after.program)), report.notes);
     store.write([&](Transaction& change) { texts->record(change); });
   }
   const fs::path folder = fs::absolute(place_.text.value_or(place_.project)).parent_path();
   for (const auto& [path, hash] : after.assets) {
     const auto old = before.assets.find(path);
-    if (old != before.assets.end() && old->second == hash) continue;
+    if (old != before.assets.end() && old->second == hash && !mends_files) continue;
     write_sources(folder, path,
                   old != before.assets.end() ? std::optional(value_of(old->second)) : std::nullopt,
                   value_of(hash), texts.has_value(), place_.is_art, report.notes);
@@ -304,6 +312,24 @@ Repository::Report Repository::resolve(const std::function<bool(const Conflict&)
     session.become(std::move(content), "Resolve a conflict");
     session.conclude();
   });
+}
+
+Repository::Report Repository::keep(const std::string& name) {
+  return run([&](Session& session) {
+    if (!session.head.merging) session.keep(name);
+  });
+}
+
+Repository::Report Repository::take_in(const std::string& title, const Intake& intake) {
+  const auto command = [&](Session& session) {
+    const std::optional<State> next =
+        intake(session.change, session.head, session.is_blank ? std::nullopt : std::optional(session.state));
+    if (next && *next != session.state) session.become(*next, title);
+    // An earlier attempt may have been killed between its transaction and its files.
+    session.mends_files = next.has_value();
+    if (!session.head.tip()) session.keep("Before the first exchange");
+  };
+  return run(command, true);
 }
 
 }  // namespace toco::versions

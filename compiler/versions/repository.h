@@ -72,11 +72,19 @@ class Repository {
   /// Resolves the conflicts that `chosen` is true of. The last one ends the merge.
   Report resolve(const std::function<bool(const Conflict&)>& chosen, Side side);
 
+  /// Makes an automatic version of any unnamed changes, unless a merge is under way.
+  Report keep(const std::string& name);
+  /// Is given what is being worked on, or none if there is no program yet. It may store versions and move
+  /// branches, and gives the state to go on with, or none to leave that and the files alone.
+  using Intake = std::function<std::optional<State>(store::Transaction&, Head&, const std::optional<State>&)>;
+  /// Takes in versions from elsewhere. Neither the project nor its text has to exist. `title` is for undo.
+  Report take_in(const std::string& title, const Intake& intake);
+
  private:
   class Session;
 
   void read(const std::function<void(const store::Transaction&)>& look) const;
-  Report run(const std::function<void(Session&)>& command);
+  Report run(const std::function<void(Session&)>& command, bool creates = false);
 
   Place place_;
 };
