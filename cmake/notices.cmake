@@ -3,6 +3,7 @@ set(game_parts
   "The Inter font|SIL Open Font License 1.1|fonts-inter"
   "Brotli|MIT licence|libbrotli-dev"
   "CLI11|BSD 3-clause licence|libcli11-dev"
+  "ENet|MIT licence|libenet-dev"
   "fmt|MIT licence|libfmt-dev"
   "FreeType|FreeType License|libfreetype-dev"
   "GLM|MIT licence|libglm-dev"

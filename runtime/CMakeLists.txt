@@ -18,6 +18,11 @@ target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan glm:
 
 toco_shaders(toco_runtime compute scene vulkan)
 
+# A player's computer may lack ENet, so network/enet.cpp carries the shared library.
+find_library(TOCO_ENET_LIBRARY libenet.so HINTS ${ENET_LIBRARY_DIRS} REQUIRED)
+set_source_files_properties(network/enet.cpp PROPERTIES
+  COMPILE_DEFINITIONS "TOCO_ENET_LIBRARY=\"${TOCO_ENET_LIBRARY}\"" OBJECT_DEPENDS ${TOCO_ENET_LIBRARY})
+
 # The font is built in, so that a game needs no file beside it.
 set(font_folders /usr/share/fonts/opentype/inter /usr/share/fonts/truetype/inter /usr/share/fonts/inter)
 find_file(TOCO_REGULAR_FONT NAMES Inter-Regular.otf Inter-Regular.ttf PATHS ${font_folders} REQUIRED)

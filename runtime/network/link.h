@@ -30,6 +30,9 @@ constexpr std::size_t largest_message(Lane lane) {
                                  : std::size_t{256} << 10;
 }
 
+/// A peer is disconnected if more than this waits for it on a reliable lane.
+constexpr std::size_t largest_backlog(Lane lane) { return std::size_t{lane == Lane::Bulk ? 64U : 8U} << 20; }
+
 struct LinkEvent {
   enum class Kind : std::uint8_t { Connected, Message, Disconnected };
   Kind kind = Kind::Message;
@@ -40,6 +43,7 @@ struct LinkEvent {
 };
 
 /// One socket and its connections, for one thread at a time. Nothing is sent or received between its calls.
+/// A peer that hears nothing for 8 s ends the connection; see `KeepAlive`.
 class Link {
  public:
   using Duration = std::chrono::microseconds;
@@ -54,9 +58,9 @@ class Link {
   /// @throws Error if it is larger than its lane allows.
   virtual void send(PeerId peer, Lane lane, std::string_view bytes) = 0;
   /// Sends what is queued, and gives what has happened, waiting up to `patience` for the first of it. The
-  /// result is of bounded size.
+  /// result is of bounded size. A signal ends the wait.
   virtual std::vector<LinkEvent> poll(Duration patience) = 0;
-  /// Sends what is queued.
+  /// Sends what is queued, and answers the peers. What arrives waits for `poll`.
   virtual void flush() = 0;
   /// Ends a connection once its `Control` messages have arrived. The peer is told `reason`, and this side
   /// gets no further event of it.
