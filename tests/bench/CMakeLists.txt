@@ -34,3 +34,7 @@ target_link_libraries(sprites_bench PRIVATE toco_runtime toco_compiler)
 add_executable(project_bench project.cpp)
 toco_settings(project_bench)
 target_link_libraries(project_bench PRIVATE toco_upkeep toco_editing)
+
+add_executable(link_bench link.cpp)
+toco_settings(link_bench)
+target_link_libraries(link_bench PRIVATE toco_runtime toco_test_relay)
