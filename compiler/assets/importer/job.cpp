@@ -1,11 +1,9 @@
 #include "compiler/assets/importer/job.h"
 
 #include <strings.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
 
 #include "vm/text_file.h"
 
@@ -14,16 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t base_seconds = 20;
-constexpr std::uint64_t seconds_per_mebibyte = 4;
 constexpr std::size_t max_warnings = 50;
-
-void set_limit(int resource, rlim_t value) {
-  rlimit limit{};
-  ::getrlimit(resource, &limit);
-  limit.rlim_cur = std::min(value, limit.rlim_max);
-  ::setrlimit(resource, &limit);
-}
 
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
@@ -52,23 +41,18 @@ std::optional<fs::path> in_any_case(const fs::path& path) {
 
 }  // namespace
 
-Job::Job(fs::path file) : file_(std::move(file)), sources_{file_} {
-  set_limit(RLIMIT_CORE, 0);
-  set_limit(RLIMIT_CPU, base_seconds);
-#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  set_limit(RLIMIT_AS, max_import_gibibytes << 30);
-#endif
-}
+Job::Job(fs::path file, Listener listener)
+    : file_(std::move(file)), listener_(std::move(listener)), sources_{file_} {}
 
 std::string Job::read(const fs::path& path) {
   std::string bytes = read_file(path);
   bytes_read_ += bytes.size();
-  set_limit(RLIMIT_CPU, base_seconds + (seconds_per_mebibyte * bytes_read_ >> 20));
+  if (listener_.has_read) listener_.has_read(bytes_read_);
   return bytes;
 }
 
 bool Job::try_place(const fs::path& path) {
-  if (sources_.insert(path).second) send(Reply::Source, path.string());
+  if (sources_.insert(path).second && listener_.send) listener_.send(Reply::Source, path.string());
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
 }
@@ -90,15 +74,8 @@ std::optional<fs::path> Job::find(std::string_view name) {
 }
 
 void Job::warn(const std::string& message) {
-  if (warnings_.size() < max_warnings && warnings_.insert(message).second)
-    send(Reply::Warning, "'" + file_.string() + "': " + message);
-}
-
-void Job::send(Reply kind, std::string_view body) {
-  const ReplyHead head{kind, static_cast<std::uint32_t>(body.size())};
-  std::fwrite(&head, sizeof head, 1, stdout);
-  std::fwrite(body.data(), 1, body.size(), stdout);
-  std::fflush(stdout);
+  if (warnings_.size() < max_warnings && warnings_.insert(message).second && listener_.send)
+    listener_.send(Reply::Warning, "'" + file_.string() + "': " + message);
 }
 
 }  // namespace toco::assets

@@ -1,7 +1,8 @@
-// One import: the files that it reads, the limits that it runs under, and its reply.
+// One import: the files that it reads, and its warnings.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -11,16 +12,19 @@
 
 namespace toco::assets {
 
-inline constexpr std::uint64_t max_import_gibibytes = 4;
-
 class Job {
  public:
-  /// Limits this process's memory and CPU time.
-  explicit Job(std::filesystem::path file);
+  /// Either may be empty.
+  struct Listener {
+    std::function<void(Reply kind, std::string_view body)> send;  ///< Gets the sources and the warnings.
+    std::function<void(std::uint64_t bytes)> has_read;            ///< Gets the total after each file.
+  };
+
+  Job(std::filesystem::path file, Listener listener);
 
   [[nodiscard]] const std::filesystem::path& file() const { return file_; }
 
-  /// A file's bytes. The time limit grows with them.
+  /// A file's bytes.
   std::string read(const std::filesystem::path& path);
 
   /// The file that a model means by `name`, which was perhaps written on another machine. Every place that is
@@ -30,13 +34,11 @@ class Job {
   /// Adds a warning, once, after the file's name.
   void warn(const std::string& message);
 
-  /// Writes a record of the reply.
-  static void send(Reply kind, std::string_view body);
-
  private:
   bool try_place(const std::filesystem::path& path);
 
   std::filesystem::path file_;
+  Listener listener_;
   std::uint64_t bytes_read_ = 0;
   std::set<std::filesystem::path> sources_;
   std::set<std::string> warnings_;
