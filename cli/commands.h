@@ -23,6 +23,7 @@ Command export_command();
 Command asset_command();
 Command gc_command();
 Command verify_command();
+Command grammar_command(std::string_view version);
 /// `root` gives the table to complete, which has this command too.
 Command completion_command(Command (*root)());
 

@@ -37,6 +37,7 @@ Command toco_command() {
               gc_command(),
               verify_command(),
               serve_graphs_command(TOCO_VERSION),
+              grammar_command(TOCO_VERSION),
               completion_command(toco_command),
           }};
 }

@@ -8,6 +8,7 @@
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/recursion.h"
 #include "compiler/specialize/reporter.h"
+#include "compiler/text/words.h"
 #include "stdlib/embedded.h"
 
 namespace toco::specialize {
@@ -17,9 +18,7 @@ using graph::Graph;
 using graph::Node;
 using graph::NodeIndex;
 using graph::NodeKind;
-
-constexpr std::array<std::string_view, 12> type_names = {"bool", "u8",  "i32",  "u32",    "i64",   "u64",
-                                                         "f32",  "f64", "text", "shader", "asset", "value"};
+using syntax::type_names;
 
 /// What other languages call our types and functions.
 const std::map<std::string_view, std::string_view> foreign_names = {

@@ -7,6 +7,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "compiler/text/words.h"
+
 namespace toco::syntax {
 namespace {
 
@@ -14,9 +16,6 @@ using graph::Location;
 
 constexpr std::size_t most_faults = 10'000;
 
-constexpr std::string_view keywords[] = {"use",  "type", "in",     "test",   "let",   "fn",   "state",
-                                         "next", "out",  "return", "expect", "when",  "else", "and",
-                                         "or",   "not",  "with",   "true",   "false", "if"};
 constexpr std::string_view punctuation[] = {"=>", "|>", "(", ")", "[", "]", "{",
                                             "}",  ",",  ":", ".", "=", "?"};
 

@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Compiles every `toco` sample of the manual, and runs its test blocks. usage: samples_test.py TOCO
+
+A sample is a whole program, beside the files of samples/ and the examples' assets. One that follows the line
+`<!-- add -->` is added to the one before it, in place of any definitions of the same names. The programs of
+diagnostics.md and of library/ have tests of their own."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent.parent
+TOCO = sys.argv.pop(1)
+SAMPLE = re.compile(r"(<!-- add -->\n)?^```toco\n(.*?)^```", re.MULTILINE | re.DOTALL)
+DEFINITION = re.compile(r"^(?=(?:use|type|in|test|let|fn|local|state|next|out) )", re.MULTILINE)
+
+
+def joined(before, added):
+    by_name = {}
+    for item in DEFINITION.split(before + added):
+        name = re.match(r'(?:local )?\w+ ("[^"]*"|[\w.]+)', item)
+        by_name[name[0] if name else item] = item
+    return "".join(by_name.values())
+
+
+def samples():
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        text, program = page.read_text(), ""
+        for found in [] if page.name == "diagnostics.md" else SAMPLE.finditer(text):
+            program = joined(program, found[2]) if found[1] else found[2]
+            line = text.count("\n", 0, found.start()) + 1
+            yield f"{page.name}:{line}", program
+
+
+class Samples(unittest.TestCase):
+    def test_each_compiles_and_passes_its_tests(self):
+        everything = list(samples())
+        self.assertGreater(len(everything), 30)
+        with tempfile.TemporaryDirectory() as folder:
+            shutil.copytree(ROOT / "examples/assets", Path(folder) / "assets")
+            shutil.copytree(HERE / "samples", folder, dirs_exist_ok=True)
+            for place, program in everything:
+                with self.subTest(place):
+                    (Path(folder) / "game.toco").write_text(program)
+                    tested = re.search('^test "', program, re.MULTILINE)
+                    command = ["test"] if tested else ["run", "--headless", "--ticks", "1", "--print", "none", "--save-folder", "saves"]
+                    done = subprocess.run([TOCO, *command, "game.toco"], cwd=folder, capture_output=True, text=True)
+                    self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+
+unittest.main()
