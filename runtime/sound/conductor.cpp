@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 
+#include "runtime/sound/leeway.h"
 #include "runtime/sound/voices.h"
 #include "vm/std_ports.h"
 
@@ -42,22 +43,61 @@ const OutputSlot* Conductor::port(const Machine& machine) {
 }
 
 Conductor::Score Conductor::read(const Machine& machine, bool jumped, std::int64_t most_frames) {
+  begin_tick(machine, jumped, most_frames);
+  cue_shots(take_shots(machine.info().assets));
+  for (const HeldVoice& voice : take_held(machine.info().assets)) cues_.push_back(voice.in_place());
+  return end_tick(machine);
+}
+
+Conductor::Score Conductor::read_predicted(const Machine& machine, bool lost, std::int64_t most_frames) {
   const std::int32_t tick = machine.tick() - 1;
-  const std::int64_t frames = frames_of_tick(tick, machine.dt());
-  const Assets& assets = machine.info().assets;
+  const float dt = machine.dt();
+  const std::int32_t oldest = newest_tick_ - ticks_in(longest_rollback, dt);
+  if (tick <= newest_tick_ && tick > oldest) return read_again(machine);
+  const bool follows = tick == newest_tick_ + 1;
+  if (!follows) {
+    heard_shots_.clear();
+    heard_voices_.clear();
+  }
+  newest_tick_ = tick;
+  begin_tick(machine, lost || !follows, most_frames);
+  positions_.forget_before(oldest, dt);
+  heard_shots_.want(take_shots(machine.info().assets));
+  cue_shots(heard_shots_.settle(tick, dt));
+  heard_voices_.play(take_held(machine.info().assets), tick, dt, cues_);
+  return end_tick(machine);
+}
+
+Conductor::Score Conductor::read_again(const Machine& machine) {
+  const std::int32_t tick = machine.tick() - 1;
+  if (tick != std::exchange(last_tick_, tick) + 1) {
+    positions_.jump_to(tick);
+    heard_shots_.roll_back(tick);
+    heard_voices_.roll_back(tick);
+  }
+  cues_.clear();
+  streams_.begin_correction();
+  read_commands(machine, false);
+  heard_shots_.want(take_shots(machine.info().assets));
+  heard_voices_.want(take_held(machine.info().assets), tick);
+  if (tick == newest_tick_) cue_shots(heard_shots_.settle(tick, machine.dt()));
+  return {cues_, {}};
+}
+
+void Conductor::begin_tick(const Machine& machine, bool jumped, std::int64_t most_frames) {
+  const std::int32_t tick = machine.tick() - 1;
   clips_.end_tick();
   cues_.clear();
   if (jumped) jump_to(tick);
   last_tick_ = tick;
-  streams_.begin_tick(frames, most_frames);
-  const OutputSlot* slot = port(machine);
-  const Items commands = slot != nullptr ? Items(*slot->type, machine.read(*slot)) : Items();
-  for (std::size_t i = 0; i < commands.size(); ++i) read_command(commands[i], tick, machine.dt());
-  positions_.end_tick(tick);
-  cue_late(assets, machine.dt());
-  cue_loudest(shots_, assets);
-  cue_loudest(held_, assets);
-  cues_.push_back({.kind = Cue::Kind::Tick, .tick = tick, .frames = frames});
+  streams_.begin_tick(frames_of_tick(tick, machine.dt()), most_frames);
+  read_commands(machine, true);
+  cue_late(machine.info().assets, machine.dt());
+}
+
+Conductor::Score Conductor::end_tick(const Machine& machine) {
+  cues_.push_back(
+      {.kind = Cue::Kind::Tick, .tick = last_tick_, .frames = frames_of_tick(last_tick_, machine.dt())});
   return {cues_, streams_.end_tick()};
 }
 
@@ -68,7 +108,15 @@ void Conductor::jump_to(std::int32_t tick) {
   late_.clear();
 }
 
-void Conductor::read_command(const Item& command, std::int32_t tick, float dt) {
+void Conductor::read_commands(const Machine& machine, bool is_new) {
+  const OutputSlot* slot = port(machine);
+  const Items commands = slot != nullptr ? Items(*slot->type, machine.read(*slot)) : Items();
+  for (std::size_t i = 0; i < commands.size(); ++i)
+    read_command(commands[i], last_tick_, machine.dt(), is_new);
+  positions_.end_tick(last_tick_);
+}
+
+void Conductor::read_command(const Item& command, std::int32_t tick, float dt, bool is_new) {
   const std::string_view mode = command["std_sound"].chosen();
   const Item clip = command["clip"];
   const auto id = from_word<std::int32_t>(command["id"].bits());
@@ -79,7 +127,10 @@ void Conductor::read_command(const Item& command, std::int32_t tick, float dt) {
           .pitch = std::clamp(command["pitch"].number(1), 1 / most_pitch, most_pitch),
           .start = std::max(command["start"].number(), 0.0F)};
   if (mode == "stream") {
-    streams_.add(id, clip["samples"]["left"].numbers(), clip["samples"]["right"].numbers(), cue.gain);
+    const std::span<const float> left = clip["samples"]["left"].numbers();
+    const std::span<const float> right = clip["samples"]["right"].numbers();
+    if (is_new) streams_.add(id, left, right, cue.gain);
+    if (!is_new && tick == newest_tick_) streams_.correct(id, left, right);
   } else if (mode == "play" && volume > 0) {
     cue.kind = Cue::Kind::Play;
     cue.frames = std::llround(std::clamp(command["delay"].number(), 0.0F, longest_delay) * double{rate});
@@ -90,32 +141,59 @@ void Conductor::read_command(const Item& command, std::int32_t tick, float dt) {
     cue.kind = Cue::Kind::Hold;
     cue.frames = frames_of_tick(tick, dt);
     cue.key = place.key;
-    cue.start += place.seconds;
-    held_.push_back({cue, clip, volume});
+    held_.push_back({cue, clip, volume, place.seconds});
   }
 }
 
-void Conductor::cue_loudest(std::vector<Candidate>& candidates, const Assets& assets) {
-  if (candidates.size() > most_voices) {
-    std::ranges::stable_sort(candidates, std::greater(), &Candidate::volume);
-    candidates.resize(most_voices);
-  }
-  for (Candidate& each : candidates) {
+void Conductor::keep_loudest(std::vector<Candidate>& candidates) {
+  if (candidates.size() <= most_voices) return;
+  std::ranges::stable_sort(candidates, std::greater(), &Candidate::volume);
+  candidates.resize(most_voices);
+}
+
+std::vector<Shot> Conductor::take_shots(const Assets& assets) {
+  keep_loudest(shots_);
+  std::vector<Shot> shots;
+  for (Candidate& each : shots_) {
     const Clips::Found found = clips_.find(each.clip, assets);
     each.cue.clip = found.clip;
-    if (found.clip != nullptr) cues_.push_back(each.cue);
-    if (found.on_its_way && each.cue.kind == Cue::Kind::Play && late_.size() < most_voices)
-      late_.push_back({each.cue, std::string(each.clip["file"].asset_path())});
+    if (found.clip != nullptr) shots.push_back({each.cue, key_of(each.clip)});
+    if (found.on_its_way)
+      shots.push_back({each.cue, key_of(each.clip), std::string(each.clip["file"].asset_path())});
   }
-  candidates.clear();
+  shots_.clear();
+  return shots;
+}
+
+std::vector<HeldVoice> Conductor::take_held(const Assets& assets) {
+  keep_loudest(held_);
+  std::vector<HeldVoice> voices;
+  for (Candidate& each : held_) {
+    each.cue.clip = clips_.find(each.clip, assets).clip;
+    if (each.cue.clip != nullptr) voices.push_back({each.cue, each.elapsed});
+  }
+  held_.clear();
+  return voices;
+}
+
+void Conductor::cue_shots(std::vector<Shot> shots) {
+  for (Shot& shot : shots) {
+    if (shot.cue.kind == Cue::Kind::Recall)
+      std::erase_if(late_, [&](const Late& late) { return late.shot.cue.key == shot.cue.key; });
+    if (shot.loading.empty()) {
+      cues_.push_back(shot.cue);
+    } else if (late_.size() < most_voices) {
+      late_.push_back({std::move(shot)});
+    }
+  }
 }
 
 void Conductor::cue_late(const Assets& assets, float dt) {
   for (Late& late : std::exchange(late_, {})) {
-    const Clips::Found found = clips_.find_file(late.path, assets);
-    late.cue.clip = found.clip;
+    const Clips::Found found = clips_.find_file(late.shot.loading, assets);
+    late.shot.cue.clip = found.clip;
     late.waited += dt;
-    if (found.clip != nullptr) cues_.push_back(late.cue);
+    if (found.clip != nullptr) cues_.push_back(late.shot.cue);
     if (found.on_its_way && late.waited < longest_wait) late_.push_back(std::move(late));
   }
 }

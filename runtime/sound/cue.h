@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include "runtime/sound/frame.h"
 
@@ -23,9 +24,11 @@ struct Clip {
 
 struct Cue {
   enum class Kind : std::uint8_t {
-    Play,  ///< Starts a voice that plays to its end.
-    Hold,  ///< Starts or changes the voice `key`.
-    Tick,  ///< Ends a tick's cues. The held voices that they did not name stop.
+    Play,    ///< Starts a voice that plays to its end.
+    Hold,    ///< Starts or changes the voice `key`.
+    Amend,   ///< Gives the one-shot `key` another gain.
+    Recall,  ///< Fades the one-shot `key` out.
+    Tick,    ///< Ends a tick's cues. The held voices that they did not name stop.
     Jump,  ///< Time goes on from `tick`. Held voices stop, and so does what that tick or a later one started.
     Leap,  ///< Time goes on from somewhere unrelated. All voices stop.
     Pause,  ///< Voices fade, and wait for the next `Tick`.
@@ -39,6 +42,13 @@ struct Cue {
   Frame gain;
   float pitch = 1;
   double start = 0;  ///< Where in the clip a new voice begins, in seconds.
+};
+
+/// A `Play` that has not been given to a mixer yet.
+struct Shot {
+  Cue cue;
+  std::uint64_t clip_key = 0;
+  std::string loading;  ///< While the cue has no clip: the path of the asset that it waits for.
 };
 
 }  // namespace toco::sound

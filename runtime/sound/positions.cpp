@@ -56,6 +56,11 @@ void Positions::jump_to(std::int32_t tick) {
   }
 }
 
+void Positions::forget_before(std::int32_t tick, float dt) {
+  const double oldest = static_cast<double>(tick) - seconds_between_marks / dt - 2;
+  while (!marks_.empty() && marks_.front().tick < oldest) marks_.pop_front();
+}
+
 void Positions::remember(const Mark& mark) {
   if (marks_.size() == most_marks) marks_.pop_front();
   marks_.push_back(mark);

@@ -21,6 +21,8 @@ class Positions {
   void end_tick(std::int32_t tick);
   /// Before a tick that does not follow the last.
   void jump_to(std::int32_t tick);
+  /// No jump will go to before that tick. Forgetting the rest keeps frequent jumps quick.
+  void forget_before(std::int32_t tick, float dt);
 
  private:
   /// From `tick` on, until the voice's next mark, it moves at `pitch`. A pitch of 0 is its end.

@@ -67,11 +67,12 @@ class Card {
 
 class Speakers final : public PortDevice {
  public:
-  explicit Speakers(const Conductor::Warn& warn) : warn_(warn), conductor_(Patience::Stream, warn) {}
+  Speakers(const Conductor::Warn& warn, bool predicted)
+      : warn_(warn), conductor_(Patience::Stream, warn), predicted_(predicted) {}
   ~Speakers() override { finish(); }
 
   void feed(Machine& machine, bool jumped) override {
-    jumped_ = jumped_ || jumped;
+    jumped_ = jumped_ || (jumped && !predicted_);
     const OutputSlot* port = conductor_.port(machine);
     if (port == nullptr) return;
     if (mixer_ == nullptr) open();
@@ -80,10 +81,13 @@ class Speakers final : public PortDevice {
 
   void take(Machine& machine) override {
     if (!card_) return;
-    const Conductor::Score score = conductor_.read(machine, jumped_, Mixer::longest_block);
+    const Conductor::Score score = predicted_
+                                       ? conductor_.read_predicted(machine, jumped_, Mixer::longest_block)
+                                       : conductor_.read(machine, jumped_, Mixer::longest_block);
+    if (score.cues.empty()) return;
     // A tick that finds no room is lost, and the voices must then find their places again.
     jumped_ = !mixer_->post(score.cues, score.block);
-    paused_ = false;
+    paused_ = paused_ && score.cues.back().kind != Cue::Kind::Tick;
   }
 
   void rest() override {
@@ -116,6 +120,7 @@ class Speakers final : public PortDevice {
   Conductor conductor_;
   std::unique_ptr<Mixer> mixer_;
   std::optional<Card> card_;
+  bool predicted_;
   bool jumped_ = false;
   bool paused_ = true;
 };
@@ -123,7 +128,11 @@ class Speakers final : public PortDevice {
 }  // namespace
 
 std::shared_ptr<PortDevice> make_speakers(const std::function<void(const std::string&)>& warn) {
-  return std::make_shared<Speakers>(warn);
+  return std::make_shared<Speakers>(warn, false);
+}
+
+std::shared_ptr<PortDevice> make_predicting_speakers(const std::function<void(const std::string&)>& warn) {
+  return std::make_shared<Speakers>(warn, true);
 }
 
 }  // namespace toco::sound

@@ -39,6 +39,21 @@ void Streams::add(std::int32_t id, std::span<const float> left, std::span<const 
   stream.last_given = sample(size);
 }
 
+void Streams::correct(std::int32_t id, std::span<const float> left, std::span<const float> right) {
+  const auto found = streams_.find({id, seen_[id]++});
+  if (right.empty()) right = left;
+  if (found == streams_.end() || right.empty()) return;
+  const std::size_t size = std::max(left.size(), right.size());
+  const Frame last{left.size() == size ? tamed(left.back()) : 0,
+                   right.size() == size ? tamed(right.back()) : 0};
+  Stream& stream = found->second;
+  if (last == stream.last_given) return;
+  const Frame heard = last * Ramp(stream.gain).next();
+  tails_.emplace_back(stream.last_heard - heard).move_to({}, fade_frames);
+  stream.last_given = last;
+  stream.last_heard = heard;
+}
+
 void Streams::break_off() {
   for (auto each = streams_.begin(); each != streams_.end();) {
     if (std::exchange(each->second.named, false)) {

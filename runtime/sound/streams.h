@@ -21,6 +21,12 @@ class Streams {
   /// The sum.
   std::span<const Frame> end_tick();
 
+  /// Between ticks: the last tick has run again, and gave these blocks in the end. Call `begin_correction`,
+  /// and then `correct` for each. The next blocks follow on from these, and the step from what was heard
+  /// fades.
+  void begin_correction() { seen_.clear(); }
+  void correct(std::int32_t id, std::span<const float> left, std::span<const float> right);
+
   /// Ends those that have not been given since the last tick ended. Between ticks that is all of them, as it
   /// should be when the next blocks will not follow on from the last.
   void break_off();

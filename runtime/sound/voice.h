@@ -16,7 +16,7 @@ class Voice {
 
   /// The cue that started it.
   [[nodiscard]] const Cue& origin() const { return origin_; }
-  /// Takes the gain and the pitch of a later `Hold`.
+  /// Takes the gain and the pitch of a later `Hold` or `Amend`.
   void follow(const Cue& cue);
   void stop();
   [[nodiscard]] bool is_stopping() const { return stopping_; }

@@ -19,6 +19,13 @@ void Voices::apply(const Cue& cue) {
     case Kind::Play: play(cue); break;
     case Kind::Hold: hold(cue); break;
     case Kind::Pause: pause(); break;
+    case Kind::Amend:
+    case Kind::Recall:
+      for (Slot& slot : playing()) {
+        if (!is_live(slot.voice, Kind::Play) || slot.voice.origin().key != cue.key) continue;
+        cue.kind == Kind::Amend ? slot.voice.follow(cue) : slot.voice.stop();
+      }
+      break;
     case Kind::Tick:
       for (Slot& slot : playing()) {
         if (!std::exchange(slot.named, false) && is_live(slot.voice, Kind::Hold)) slot.voice.stop();
