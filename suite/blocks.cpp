@@ -7,9 +7,9 @@
 
 #include "compiler/graph/report.h"
 #include "compiler/specialize/test_plan.h"
-#include "suite/difference.h"
 #include "suite/failure.h"
 #include "vm/input_script.h"
+#include "vm/value_difference.h"
 
 namespace toco::suite {
 namespace {
@@ -33,12 +33,13 @@ std::string describe(const Comparison& comparison, const Machine& machine) {
   const Type& type = *outputs[comparison.left].type;
   const Word* left = machine.read(outputs[comparison.left]);
   const Word* right = machine.read(outputs[comparison.right]);
-  std::string text = fmt::format(
-      "\nthe `{}` at {}:{} compares\n  left:  {}\n  right: {}", info(comparison.op).spelling,
-      comparison.place.location.line, comparison.place.location.column,
-      left != nullptr ? show(type, left) : "absent", right != nullptr ? show(type, right) : "absent");
+  std::string text =
+      fmt::format("\nthe `{}` at {}:{} compares\n  left:  {}\n  right: {}", info(comparison.op).spelling,
+                  comparison.place.location.line, comparison.place.location.column,
+                  left != nullptr ? show_briefly(type, left) : "absent",
+                  right != nullptr ? show_briefly(type, right) : "absent");
   if (comparison.op != graph::Op::Equal || left == nullptr || right == nullptr) return text;
-  const std::optional<Difference> first = first_difference(type, left, right);
+  const std::optional<ValueDifference> first = first_difference(type, left, right);
   if (!first || (first->path.empty() && type.kind != TypeKind::Array)) return text;
   return text + fmt::format("\nthey first differ {}: {} against {}",
                             first->path.empty() ? "in size" : "at " + first->path, first->left, first->right);

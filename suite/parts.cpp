@@ -102,24 +102,25 @@ void gather(const Part& part, std::size_t depth, Word word, std::vector<Word>& w
 }
 
 std::string show_value(const Part& part, Word word) {
-  return part.type->kind == TypeKind::Enum ? part.type->fields.at(word).name : show(*part.type, &word);
+  return part.type->kind == TypeKind::Enum ? part.type->fields.at(word).name
+                                           : show_briefly(*part.type, &word);
 }
 
 /// `path` is what is left of the right part's path at this depth.
-std::optional<Difference> differ(const Part& left, Word a, const Part& right, Word b, std::size_t depth,
-                                 std::string_view path) {
+std::optional<ValueDifference> differ(const Part& left, Word a, const Part& right, Word b, std::size_t depth,
+                                      std::string_view path) {
   if (depth == left.arrays.size()) {
     if (canonical(left, a) == canonical(right, b)) return std::nullopt;
-    return Difference{std::string(path), show_value(left, a), show_value(right, b)};
+    return ValueDifference{std::string(path), show_value(left, a), show_value(right, b)};
   }
   const std::string_view name = path.substr(0, path.find('['));
   const int rank = left.arrays[depth]->rank;
   const Array* before = as_array(a);
   const Array* after = as_array(b);
   if (used_sizes(before) != used_sizes(after))
-    return Difference{std::string(name), show_size(before, rank), show_size(after, rank)};
+    return ValueDifference{std::string(name), show_size(before, rank), show_size(after, rank)};
   for (std::int32_t item = 0; item < length_of(before); ++item) {
-    std::optional<Difference> found =
+    std::optional<ValueDifference> found =
         differ(left, before->get(left.columns[depth + 1], item), right,
                after->get(right.columns[depth + 1], item), depth + 1, path.substr(name.size() + 2));
     if (!found) continue;
@@ -189,15 +190,15 @@ std::uint64_t digest(const Part& part, const Machine& machine) {
   return XXH3_64bits(words.data(), words.size() * sizeof(Word));
 }
 
-std::optional<Difference> first_difference(const Part& left, const Machine& left_machine, const Part& right,
-                                           const Machine& right_machine) {
+std::optional<ValueDifference> first_difference(const Part& left, const Machine& left_machine,
+                                                const Part& right, const Machine& right_machine) {
   const Word* a = left_machine.read(*left.slot);
   const Word* b = right_machine.read(*right.slot);
   if (a != nullptr && b != nullptr)
     return differ(left, a[left.columns[0]], right, b[right.columns[0]], 0, right.path);
   if (a == b) return std::nullopt;
-  return Difference{right.slot->name, a != nullptr ? show(*left.slot->type, a) : "absent",
-                    b != nullptr ? show(*right.slot->type, b) : "absent"};
+  return ValueDifference{right.slot->name, a != nullptr ? show_briefly(*left.slot->type, a) : "absent",
+                         b != nullptr ? show_briefly(*right.slot->type, b) : "absent"};
 }
 
 Word rebuild_leaf(std::span<const Pair> pairs, const Machine& source, Heap& heap) {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "suite/difference.h"
 #include "vm/machine.h"
+#include "vm/value_difference.h"
 
 namespace toco::suite {
 
@@ -35,8 +35,8 @@ std::vector<Part> parts_of(const ProgramInfo& program, const ProgramInfo& other)
 std::uint64_t digest(const Part& part, const Machine& machine);
 
 /// Where two parts of one shape first differ. The path is whole, and in the names of `right`.
-std::optional<Difference> first_difference(const Part& left, const Machine& left_machine, const Part& right,
-                                           const Machine& right_machine);
+std::optional<ValueDifference> first_difference(const Part& left, const Machine& left_machine,
+                                                const Part& right, const Machine& right_machine);
 
 /// A part of one program and the part of another that does its job.
 struct Pair {

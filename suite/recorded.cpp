@@ -64,7 +64,7 @@ void pass_input(const Machine& source, const InputSlot& from, Machine& machine, 
 
 std::string describe(const Pair& stray, const Machine& old, const Machine& now) {
   const std::string_view role = stray.old->role == Part::Role::Output ? "output" : "state";
-  const std::optional<Difference> found =
+  const std::optional<ValueDifference> found =
       stray.now != nullptr ? first_difference(*stray.old, old, *stray.now, now) : std::nullopt;
   if (!found) return fmt::format("{} `{}` is gone, or has another type", role, stray.old->path);
   return fmt::format("{} `{}`{}: expected {}, got {}", role, found->path,

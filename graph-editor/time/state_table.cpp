@@ -5,7 +5,7 @@
 
 #include "graph-editor/live/output_log.h"
 #include "graph-editor/time/chronicle.h"
-#include "suite/difference.h"
+#include "vm/value_difference.h"
 #include "vm/values/typed.h"
 
 namespace toco::editor::time {
@@ -54,7 +54,7 @@ void add_rows(const StatePlace& place, std::string label, const Type& type, cons
     const Array& array = *as_array(*leaves);
     const std::int32_t first = std::clamp(open->second, 0, std::max(0, parts - items_per_page));
     for (std::int32_t k = first; k < first + std::min(items_per_page, parts - first); ++k)
-      add(k, suite::show_index(array, type.rank, k), *type.item, item_leaves(array, k).data());
+      add(k, show_index(array, type.rank, k), *type.item, item_leaves(array, k).data());
     return;
   }
   for (std::int32_t k = 0; k < std::ssize(type.fields); ++k) {

@@ -1,13 +1,15 @@
-#include "suite/difference.h"
+#include "vm/value_difference.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
+#include <vector>
 
 #include "vm/format.h"
 
-namespace toco::suite {
+namespace toco {
 namespace {
 
 constexpr std::size_t max_shown_bytes = 200;
@@ -35,52 +37,65 @@ void count_items(std::span<const Scalar> leaves, const Word* words, std::int64_t
   }
 }
 
-bool are_equal(const Type& type, Word left, Word right) {
-  if (type.kind == TypeKind::F32) return from_word<float>(left) == from_word<float>(right);
-  if (type.kind == TypeKind::F64) return from_word<double>(left) == from_word<double>(right);
+template <class Float>
+bool are_equal_floats(Word left, Word right, Floats floats) {
+  const auto a = from_word<Float>(left);
+  const auto b = from_word<Float>(right);
+  if (floats == Floats::ByValue) return a == b;
+  return to_word(a) == to_word(b) || (std::isnan(a) && std::isnan(b));
+}
+
+bool are_equal(const Type& type, Word left, Word right, Floats floats) {
+  if (type.kind == TypeKind::F32) return are_equal_floats<float>(left, right, floats);
+  if (type.kind == TypeKind::F64) return are_equal_floats<double>(left, right, floats);
   if (type.kind == TypeKind::Text) return as_text(as_array(left)) == as_text(as_array(right));
   return left == right;
 }
 
-std::optional<Difference> under(const std::string& step, std::optional<Difference> found) {
+std::optional<ValueDifference> under(const std::string& step, std::optional<ValueDifference> found) {
   if (found) found->path.insert(0, step);
   return found;
 }
 
-std::optional<Difference> in_field(const Field& field, const Word* left, const Word* right) {
+std::optional<ValueDifference> in_field(const Field& field, const Word* left, const Word* right,
+                                        Floats floats) {
   if (field.type == nullptr) return std::nullopt;
   return under("." + field.name,
-               first_difference(*field.type, left + field.first_leaf, right + field.first_leaf));
+               first_difference(*field.type, left + field.first_leaf, right + field.first_leaf, floats));
 }
 
-std::optional<Difference> in_arrays(const Type& type, const Array* left, const Array* right) {
+std::optional<ValueDifference> in_arrays(const Type& type, const Array* left, const Array* right,
+                                         Floats floats) {
   const bool same_size = used_sizes(left) == used_sizes(right);
   const std::int32_t shared = same_size || type.rank == 1 ? std::min(length_of(left), length_of(right)) : 0;
   for (std::int32_t item = 0; item < shared; ++item) {
-    if (std::optional<Difference> found = first_difference(
-            *type.item, item_of(*type.item, *left, item).data(), item_of(*type.item, *right, item).data())) {
+    if (std::optional<ValueDifference> found =
+            first_difference(*type.item, item_of(*type.item, *left, item).data(),
+                             item_of(*type.item, *right, item).data(), floats)) {
       return under(show_index(*left, type.rank, item), std::move(found));
     }
   }
   if (same_size) return std::nullopt;
-  return Difference{"", show_size(left, type.rank), show_size(right, type.rank)};
+  return ValueDifference{"", show_size(left, type.rank), show_size(right, type.rank)};
 }
 
 }  // namespace
 
-std::optional<Difference> first_difference(const Type& type, const Word* left, const Word* right) {
-  if (type.kind == TypeKind::Array) return in_arrays(type, as_array(*left), as_array(*right));
+std::optional<ValueDifference> first_difference(const Type& type, const Word* left, const Word* right,
+                                                Floats floats) {
+  if (type.kind == TypeKind::Array) return in_arrays(type, as_array(*left), as_array(*right), floats);
   if (type.kind == TypeKind::Record) {
     for (const Field& field : type.fields) {
-      if (std::optional<Difference> found = in_field(field, left, right)) return found;
+      if (std::optional<ValueDifference> found = in_field(field, left, right, floats)) return found;
     }
     return std::nullopt;
   }
-  if (!are_equal(type, *left, *right)) return Difference{"", show(type, left), show(type, right)};
-  return type.kind == TypeKind::Enum ? in_field(type.fields.at(*left), left, right) : std::nullopt;
+  if (!are_equal(type, *left, *right, floats))
+    return ValueDifference{"", show_briefly(type, left), show_briefly(type, right)};
+  return type.kind == TypeKind::Enum ? in_field(type.fields.at(*left), left, right, floats) : std::nullopt;
 }
 
-std::string show(const Type& type, const Word* leaves) {
+std::string show_briefly(const Type& type, const Word* leaves) {
   std::int64_t budget = max_shown_items;
   count_items(type.leaves, leaves, budget);
   if (budget < 0 && type.kind == TypeKind::Array) return show_size(as_array(*leaves), type.rank);
@@ -109,4 +124,4 @@ std::string show_index(const Array& array, int rank, std::size_t item) {
   return fmt::format("[{}]", fmt::join(position, ", "));
 }
 
-}  // namespace toco::suite
+}  // namespace toco
