@@ -10,7 +10,7 @@ namespace toco {
 namespace {
 
 // What each struct holds beside its name, type and offset, for a writer or a reader.
-void input_fields(auto& io, auto& input) { io(input.event); }
+void input_fields(auto& io, auto& input) { io(input.event, input.way_to_shared); }
 void output_fields(auto& io, auto& output) { io(output.wanted_offset); }
 void state_fields(auto& io, auto& state) {
   io(state.key, state.local, state.initial, state.each_depth, state.copy_initial, state.device_leaves);

@@ -72,46 +72,6 @@ class WithoutEvent {
 
 }  // namespace
 
-void check_local_states(const ir::Function& function, const Findings& findings, const ir::Module& module,
-                        Reporter& reporter) {
-  ir::Facts<NodeId, const StateRecord*> source(function.nodes.size());
-  for (const StateRecord& state : findings.states) {
-    if (!state.slot.local) continue;
-    for (const NodeId leaf : state.current) source[leaf] = &state;
-  }
-  for (const StateRecord& input : findings.local_inputs) {
-    for (const NodeId leaf : input.current) source[leaf] = &input;
-  }
-  for (std::uint32_t k = 0; k < function.nodes.size(); ++k) {
-    ir::for_each_input(function, function[NodeId{k}], [&](NodeId input) {
-      if (source[input] != nullptr) source[NodeId{k}] = source[input];
-    });
-  }
-  for (const StateRecord& state : findings.states) {
-    const auto check = [&](const ir::Nodes& leaves, ir::OriginId origin) {
-      for (const NodeId leaf : leaves) {
-        if (state.slot.local || source[leaf] == nullptr) continue;
-        if (!source[leaf]->slot.local) {
-          reporter.report(origin, DiagCode::LocalLeak,
-                          fmt::format("the shared state `{}` depends on the local input `{}`",
-                                      state.slot.name, source[leaf]->slot.name),
-                          "it differs between machines, so it may feed only outputs and `local state`");
-          continue;
-        }
-        reporter.report(
-            origin, DiagCode::LocalLeak,
-            fmt::format("the shared state `{}` depends on the local state `{}`", state.slot.name,
-                        source[leaf]->slot.name),
-            "local state may feed only outputs and other local state: make both local, or neither",
-            {{module.origins[source[leaf]->origin].place, "the local state is here"}});
-      }
-    };
-    check(state.initial, state.origin);
-    check(state.next, state.next_origin);
-    check({state.changes}, state.next_origin);
-  }
-}
-
 void check_captured_events(const ir::Function& function, const Findings& findings, const ir::Module& module,
                            Reporter& reporter) {
   if (findings.captures.empty()) return;

@@ -7,6 +7,7 @@
 #include "compiler/ir/rewriter.h"
 #include "compiler/ir/source.h"
 #include "compiler/specialize/flow_checks.h"
+#include "compiler/specialize/local_checks.h"
 #include "compiler/specialize/specializer.h"
 #include "vm/redraw.h"
 
@@ -146,8 +147,9 @@ std::optional<ir::Module> specialize(const Project& project, Diagnostics& diagno
     Findings findings =
         Specializer(project, check_names(project, diagnostics), builder, reporter).run(test, trace);
     // A test may watch local state, and nothing of it is shared.
-    if (test == nullptr) check_local_states(everything, findings, module, reporter);
+    if (test == nullptr) check_local_states(project, everything, findings, module, reporter);
     if (has_errors(diagnostics)) return std::nullopt;
+    if (test == nullptr) find_ways_to_shared(project, everything, findings, module);
     check_captured_events(everything, findings, module, reporter);
     assemble(builder, findings);
     name_sites(project, module);

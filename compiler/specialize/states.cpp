@@ -22,6 +22,12 @@ std::string start_as_float(const std::string& state, const Value& initial) {
   return fmt::format("the initial value of `{}` fixes its type: write `0.0` there for a float", state);
 }
 
+/// Whether the input differs between machines even offline, or by its very meaning.
+bool is_local(const Module& module, const InputSlot& input) {
+  return module.key == "std.window" || is_redraw_port(input) ||
+         (module.key == "std.network" && !input.name.ends_with(".seats"));
+}
+
 ir::Nodes read_slot(ir::Builder& b, const Slot& slot, ir::Op for_refs) {
   ir::Nodes leaves;
   for (const Scalar type : slot.type->leaves) {
@@ -66,8 +72,10 @@ Signal Specializer::define_input(Env& env, const Node& node) {
                           : always(b_);
   if (slot.event) presence.gates = note_gate(presence.node);
   const ir::Nodes leaves = read_slot(b_, slot, ir::Op::Read);
-  if (project_[env.module].key == "std.window" || is_redraw_port(slot))
+  if (is_local(project_[env.module], slot)) {
     findings_.local_inputs.push_back({.slot = {{slot.name}}, .origin = b_.origin, .current = leaves});
+    if (slot.event) findings_.local_inputs.back().current.push_back(presence.node);
+  }
   return {values_.typed(type, leaves), presence};
 }
 
