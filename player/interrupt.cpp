@@ -27,11 +27,12 @@ void on_signal(int signal) {
 
 }  // namespace
 
-Interruptible::Interruptible(Machine& machine) {
-  running = &machine;
+Interruptible::Interruptible() {
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
 }
+
+Interruptible::Interruptible(Machine& machine) : Interruptible() { running = &machine; }
 
 Interruptible::~Interruptible() { running = nullptr; }
 

@@ -8,6 +8,8 @@ namespace toco::player {
 /// be finished. A second signal, a second or more after the first, ends the process at once.
 class Interruptible {
  public:
+  /// With no machine, a signal only makes `interrupted` true.
+  Interruptible();
   explicit Interruptible(Machine& machine);
   ~Interruptible();
   Interruptible(const Interruptible&) = delete;

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sharing/messages.h"
+#include "sharing/site.h"
+#include "sharing/spool.h"
+
+namespace toco::sharing {
+
+/// What a transfer has brought, fit to be stored.
+struct Delivery {
+  std::vector<Hash> records;                ///< In the spool, each after all that it links to.
+  std::vector<versions::Version> versions;  ///< Those that the project lacks.
+  std::optional<store::Value> snapshot;
+};
+
+/// Checks the branches of an offer, before any of its records is fetched.
+/// @throws Error
+void check_branches(const Offer& offer);
+
+/// Reads all that the offer's branches and state lead to, and stores nothing.
+/// @throws Error if a version, program, asset or snapshot is missing or malformed, if a name could steer a
+/// terminal, or if a path leaves the site's folder.
+Delivery inspect(const Offer& offer, const Site& site, const Spool& spool);
+
+}  // namespace toco::sharing
