@@ -1,9 +1,20 @@
+#include <fmt/format.h>
+
 #include "cli/compiling.h"
+#include "compiler/libraries/librarian/plan.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
 
 namespace toco::cli {
 namespace {
+
+void warn_of_edited_libraries(const Project& project) {
+  for (const libraries::Standing& library : libraries::list(project)) {
+    if (!library.edited.empty())
+      print_warning(fmt::format("the library '{}' differs from its pin in {}", library.name,
+                                fmt::join(library.edited, ", ")));
+  }
+}
 
 int check_files(const std::vector<std::filesystem::path>& files) {
   int status = 0;
@@ -13,6 +24,7 @@ int check_files(const std::vector<std::filesystem::path>& files) {
       const Project project = load_project(file, diagnostics);
       check(project, diagnostics);
       status |= print_diagnostics(project, diagnostics);
+      warn_of_edited_libraries(project);
     } catch (const Error& error) {
       print_error(error);
       status = 1;

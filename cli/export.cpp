@@ -6,9 +6,11 @@
 #include "compiler/assets/stock.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
+#include "compiler/libraries/librarian/in_project.h"
 #include "compiler/text/load.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
+#include "compiler/versions/files.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
 
@@ -110,6 +112,7 @@ int export_program(const fs::path& project, const fs::path& target) {
   replace_file(target, loaded[Project::main].source);
   // A pipe or a terminal has no folder for modules.
   if (!fs::is_regular_file(target, error) || resolved(folder) == "/dev") return 0;
+  for (const std::string& warning : libraries::export_libraries(loaded, folder)) warn(warning);
   for (const Module& module : used) {
     if (!module.standard) {
       export_module(module, folder);
@@ -117,7 +120,13 @@ int export_program(const fs::path& project, const fs::path& target) {
       warn(fmt::format("the project has another version of {}; the text will use this Toco's", module.key));
     }
   }
+  std::optional<versions::Content> working;
   for (const std::string& path : assets::kept_assets(project)) {
+    // A library's earlier forms leave their assets behind, and those are no part of its copy.
+    if (libraries::name_around(path)) {
+      if (!working) working = versions::content_of_file(project, project);
+      if (!working->assets.contains(path)) continue;
+    }
     if (const std::optional<assets::Imported> asset = assets::kept_asset(project, path))
       export_asset(*asset, folder / path, folder);
   }

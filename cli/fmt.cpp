@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "compiler/graph/report.h"
+#include "compiler/libraries/copies.h"
 #include "compiler/text/load.h"
 #include "compiler/text/print.h"
 #include "vm/error.h"
@@ -14,7 +15,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The path itself, or the `.toco` files under it if it is a folder.
+bool is_pinned_library(const fs::path& folder) {
+  const fs::path above = fs::absolute(folder).lexically_normal().parent_path();
+  return above.filename() == "libraries" &&
+         libraries::has_lock(above.parent_path(), folder.filename().string());
+}
+
+/// The path itself, or the `.toco` files under it if it is a folder, but for those of libraries.
 std::vector<fs::path> files_in(const fs::path& path) {
   std::error_code error;
   if (!fs::is_directory(path, error)) return {path};
@@ -22,7 +29,7 @@ std::vector<fs::path> files_in(const fs::path& path) {
   fs::recursive_directory_iterator entry(path, error);
   for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
     std::error_code ignored;
-    if (entry->path().filename().string().starts_with('.')) {
+    if (entry->path().filename().string().starts_with('.') || is_pinned_library(entry->path())) {
       entry.disable_recursion_pending();
     } else if (entry->path().extension() == ".toco" && entry->is_regular_file(ignored)) {
       files.push_back(entry->path());

@@ -6,6 +6,7 @@
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/inspect/survey.h"
+#include "compiler/libraries/librarian/in_project.h"
 #include "compiler/text/load.h"
 #include "compiler/text/print.h"
 #include "player/console.h"
@@ -34,6 +35,14 @@ void import_assets(const Project& loaded, const std::filesystem::path& source,
   }
 }
 
+/// The project's own libraries may have served what the text lacked.
+void warn_of_dangling(const std::filesystem::path& project) {
+  Diagnostics diagnostics;
+  load_project(project, diagnostics);
+  if (!diagnostics.empty())
+    print_warning("a module of a library is missing; `toco check` shows what needs it");
+}
+
 int import_program(const std::filesystem::path& source, const std::filesystem::path& project) {
   if (project.extension() == ".toco") {
     throw Error(fmt::format("'{}' is named as a text file; the order is: toco import game.toco game.tocodb",
@@ -41,6 +50,9 @@ int import_program(const std::filesystem::path& source, const std::filesystem::p
   }
   Diagnostics diagnostics;
   const Project loaded = load_project(source, diagnostics);
+  // What a library has left dangling is a part of the program, as a hole is.
+  const auto dangles = [&](const Diagnostic& each) { return libraries::is_dangling(loaded, each); };
+  const bool dangled = std::erase_if(diagnostics, dangles) > 0;
   if (is_incomplete(diagnostics)) {
     fmt::print(stderr, "{}nothing was imported\n", render(loaded, diagnostics));
     return 1;
@@ -49,8 +61,11 @@ int import_program(const std::filesystem::path& source, const std::filesystem::p
   for (const Module& module : loaded.modules) {
     if (&module != &loaded[Project::prelude]) syntax::print_verified(module.graph);
   }
+  const libraries::Libraries pinned = libraries::libraries_as_used(loaded);
   write_project(project, loaded);
+  for (const std::string& warning : libraries::import_libraries(pinned, project)) print_warning(warning);
   import_assets(loaded, source, project);
+  if (dangled) warn_of_dangling(project);
   return 0;
 }
 

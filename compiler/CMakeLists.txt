@@ -24,3 +24,4 @@ file(GLOB llvm_sources CONFIGURE_DEPENDS llvm/*.cpp)
 set_source_files_properties(${llvm_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}")
 
 add_subdirectory(build)
+add_subdirectory(libraries/librarian)

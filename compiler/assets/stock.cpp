@@ -8,6 +8,7 @@
 
 #include "compiler/assets/compile_asset.h"
 #include "compiler/cache_file.h"
+#include "compiler/libraries/library.h"
 #include "vm/store/store.h"
 #include "vm/text_file.h"
 
@@ -130,7 +131,9 @@ std::vector<std::string> kept_assets(const fs::path& project) {
   std::vector<std::string> paths;
   store::Store(project, store::Store::Access::Read).read([&](const store::Transaction& view) {
     for (const auto& [name, hash] : view.roots()) {
-      if (name.starts_with(root_prefix)) paths.push_back(name.substr(root_prefix.size()));
+      if (!name.starts_with(root_prefix)) continue;
+      std::string path = name.substr(root_prefix.size());
+      if (!libraries::name_of_lock(path)) paths.push_back(std::move(path));
     }
   });
   return paths;

@@ -9,6 +9,7 @@
 
 #include "compiler/graph/near_name.h"
 #include "compiler/graph/project_file.h"
+#include "compiler/libraries/copies.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 #include "stdlib/embedded.h"
@@ -107,9 +108,18 @@ graph::Graph parse_standard(const Module& module, ModuleId id, Diagnostics& diag
   return graph;
 }
 
+Missing missing_from_library(const std::string& key, const std::string& library) {
+  return {fmt::format("there is no module \"{}\" in a library `{}`",
+                      key.substr(libraries::prefix_of(library).size()), library),
+          "`toco lib list` shows the libraries and their modules, and `toco lib add` adds one"};
+}
+
 class Loader {
  public:
   explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+  /// It does not look into a project for libraries, nor for files whose keys start with one of `closed`.
+  Loader(Diagnostics& diagnostics, std::vector<std::string> closed)
+      : diagnostics_(diagnostics), closed_(std::move(closed)), reads_libraries_(false) {}
 
   Project load_text(std::string_view bytes, const fs::path& file, bool alone) && {
     add_prelude(alone ? "" : standard_source("prelude").value_or(""));
@@ -192,6 +202,8 @@ class Loader {
     if (copy == nullptr && !use.flag) return find_standard(use.text);
     if (copy == nullptr && editing_) return copy_file(key_of(user, use.text), use.text);
     if (copy == nullptr) {
+      const std::string key = key_of(user, use.text);
+      if (const auto library = libraries::name_around(key)) throw missing_from_library(key, *library);
       throw Missing{fmt::format("the project has no copy of \"{}\"", use.text), "import the program again"};
     }
     return find_copy(*copy);
@@ -202,11 +214,31 @@ class Loader {
     return add_stored(copy, fmt::format("{}({})", at(Project::main).path, copy.key));
   }
 
-  /// Takes a file that lies beside a project into it.
+  /// As `read_module`, for the module that would have this key.
+  [[nodiscard]] std::string read_text(const std::string& key, const fs::path& file,
+                                      const std::string& written) const {
+    if (const std::optional<std::string> library = libraries::name_around(key)) {
+      std::error_code error;
+      const bool closed =
+          std::ranges::any_of(closed_, [&](const std::string& each) { return key.starts_with(each); });
+      // In a folder that is there, a misspelt name gets a suggestion.
+      if (closed || !fs::exists(file.parent_path(), error)) throw missing_from_library(key, *library);
+    }
+    return read_module(file, written);
+  }
+
+  /// Takes a module of one of a project's libraries, or else a file that lies beside it, into its program.
   ModuleId copy_file(const std::string& key, const std::string& written) {
+    if (reads_libraries_ && libraries::name_around(key)) {
+      reads_libraries_ = false;
+      for (StoredModule& module : libraries::library_modules(at(Project::main).path)) {
+        if (find_stored(module.key) == nullptr) stored_.push_back(std::move(module));
+      }
+      if (const StoredModule* copy = find_stored(key)) return find_copy(*copy);
+    }
     const fs::path file = fs::path(at(Project::main).path).parent_path() / key;
     stored_.push_back(
-        {.name = file.stem().string(), .key = key, .graph = readable_part(read_module(file, written))});
+        {.name = file.stem().string(), .key = key, .graph = readable_part(read_text(key, file, written))});
     return find_copy(stored_.back());
   }
 
@@ -239,7 +271,7 @@ class Loader {
     std::string key = key_of(user, written);
     while (keys_.contains(key)) key.insert(0, "./");
     const StoredModule* copy = find_stored(key);
-    std::string source = copy != nullptr ? syntax::print(copy->graph) : read_module(file, written);
+    std::string source = copy != nullptr ? syntax::print(copy->graph) : read_text(key, file, written);
     if (copy == nullptr && editing_) source = syntax::print(readable_part(source));
     if (identity_of(file.lexically_normal()) == identity) file = file.lexically_normal();
     return add(identity, {fs::path(key).stem().string(), key, file.string(), std::move(source)});
@@ -262,8 +294,24 @@ class Loader {
       } catch (Missing& missing) {
         diagnostics_.push_back(
             {DiagCode::MissingModule, chain_.back(), std::move(missing.message), std::move(missing.fix)});
+        if (use.flag && libraries::name_around(key_of(user, use.text))) report_dangling(user, item);
       }
       chain_.pop_back();
+    }
+  }
+
+  /// A library goes with no edit to the program, so each node that has lost something with it says so.
+  void report_dangling(ModuleId user, NodeIndex use) {
+    const graph::Graph& graph = at(user).graph;
+    for (std::uint32_t k = 0; k < graph.nodes.size(); ++k) {
+      const graph::Node& node = graph.nodes[k];
+      const bool names_a_part = node.kind == graph::NodeKind::Field || node.kind == graph::NodeKind::TypeName;
+      if (!names_a_part || node.inputs.empty() || node.inputs[0].from != use) continue;
+      diagnostics_.push_back(
+          {DiagCode::MissingModule,
+           {user, node.location, NodeIndex{k}},
+           fmt::format("`{}.{}` is in a module that is missing", graph[use].name, node.name),
+           fmt::format("bring \"{}\" back, or use something else here", graph[use].text)});
     }
   }
 
@@ -297,6 +345,8 @@ class Loader {
   }
 
   Diagnostics& diagnostics_;
+  std::vector<std::string> closed_;
+  bool reads_libraries_ = true;  ///< The modules of a project's libraries are still to join `stored_`.
   Project project_;
   std::vector<StoredModule> stored_;        ///< Empty if the program is read from text files alone.
   std::map<std::string, ModuleId> loaded_;  ///< By what is the same however a module is spelled.
@@ -323,6 +373,11 @@ Project load_value(const store::Value& program, Diagnostics& diagnostics, const 
 
 Project load_edited(std::vector<StoredModule> modules, Diagnostics& diagnostics, const fs::path& file) {
   return Loader(diagnostics).load_edited(std::move(modules), file);
+}
+
+Project load_linked(std::vector<StoredModule> modules, Diagnostics& diagnostics, const fs::path& file,
+                    std::vector<std::string> closed) {
+  return Loader(diagnostics, std::move(closed)).load_edited(std::move(modules), file);
 }
 
 graph::Graph readable_part(std::string_view source) {

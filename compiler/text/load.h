@@ -26,10 +26,15 @@ Project load_source(std::string text, Diagnostics& diagnostics,
 Project load_value(const store::Value& program, Diagnostics& diagnostics, const std::filesystem::path& as_if);
 
 /// As `load_project`, with these graphs, the main one first, in place of what `file` and its modules hold.
-/// Any other module is the `readable_part` of its file. Unless `file` is a project, `std.*` is the built-in
-/// one.
+/// Any other module is that of a project's library, or the `readable_part` of its file. Unless `file` is a
+/// project, `std.*` is the built-in one.
 Project load_edited(std::vector<StoredModule> modules, Diagnostics& diagnostics,
                     const std::filesystem::path& file);
+
+/// As `load_edited`, but it does not open the project, and so may be called within a transaction. A module
+/// whose key starts with one of `closed` is missing unless `modules` has it.
+Project load_linked(std::vector<StoredModule> modules, Diagnostics& diagnostics,
+                    const std::filesystem::path& file, std::vector<std::string> closed);
 
 /// The graph of as much of a text as can be read. Its own text view has no syntax error.
 graph::Graph readable_part(std::string_view source);

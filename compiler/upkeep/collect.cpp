@@ -5,6 +5,7 @@
 
 #include "compiler/upkeep/shapes.h"
 #include "compiler/upkeep/verify.h"
+#include "compiler/versions/pins.h"
 #include "vm/store/pieces.h"
 
 namespace toco::upkeep {
@@ -53,7 +54,7 @@ class Census {
     if (head.merging) reach(*head.merging);
     // It also names strays and the last command's program, but only to compare others with.
     if (const std::optional<Hash> root = view.root(versions_root)) reach(*root, false);
-    sort_weak_roots();
+    sort_weak_roots(versions::working_state(view, head).assets);
     list_records();
   }
 
@@ -130,16 +131,19 @@ class Census {
     });
   }
 
-  void sort_weak_roots() {
+  /// A library stays whole, used or not, for as long as it is among the `working` assets.
+  void sort_weak_roots(const versions::Hashes& working) {
     std::vector<Hash> assets;
     std::erase_if(roots_, [&](const auto& root) {
       const auto& [name, hash] = root;
       if (!name.starts_with(asset_prefix)) return false;
-      if (reached_.contains(hash) || may_be_named(name)) {
+      const std::string path = name.substr(asset_prefix.size());
+      const bool pinned = working.contains(path) && versions::is_of_library(working, path);
+      if (pinned || reached_.contains(hash) || may_be_named(name)) {
         assets.push_back(hash);
         return false;
       }
-      garbage_.unused_assets.push_back(name.substr(asset_prefix.size()));
+      garbage_.unused_assets.push_back(path);
       unused_.insert(hash);
       return true;
     });

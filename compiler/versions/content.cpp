@@ -27,9 +27,10 @@ const Graph& graph_of(const StoredModule* module) {
   return module != nullptr ? module->graph : empty;
 }
 
-store::Value program_of(std::vector<StoredModule> modules, const std::filesystem::path& file) {
+store::Value program_of(std::vector<StoredModule> modules, const std::filesystem::path& file,
+                        const std::vector<std::string>& closed) {
   Diagnostics ignored;
-  return program_value(load_edited(std::move(modules), ignored, file));
+  return program_value(load_linked(std::move(modules), ignored, file, closed));
 }
 
 bool mentions(const std::vector<StoredModule>& modules, const std::string& asset) {

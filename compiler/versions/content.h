@@ -17,7 +17,7 @@ using Hashes = std::map<std::string, store::Hash>;
 
 struct Content {
   std::vector<StoredModule> modules;  ///< The main one first. None for the start of all history.
-  Hashes assets;
+  Hashes assets;                      ///< With the libraries, under the paths of their lock files.
 
   /// This content's version of a module of `other`, or null. Main modules go together whatever their names.
   [[nodiscard]] const StoredModule* counterpart(const Content& other, const StoredModule& module) const;
@@ -28,8 +28,9 @@ struct Content {
 const graph::Graph& graph_of(const StoredModule* module);
 
 /// The `program_value` of these modules, without those that nothing uses. One that they lack is looked for
-/// beside `file`.
-store::Value program_of(std::vector<StoredModule> modules, const std::filesystem::path& file);
+/// beside `file`, unless its key starts with one of `closed`.
+store::Value program_of(std::vector<StoredModule> modules, const std::filesystem::path& file,
+                        const std::vector<std::string>& closed = {});
 
 /// Whether a text in the user's modules ends in the name of that asset's file.
 bool mentions(const std::vector<StoredModule>& modules, const std::string& asset);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/libraries/library.h"
 #include "compiler/versions/align.h"
 #include "compiler/versions/match.h"
 #include "compiler/versions/sketch.h"
@@ -247,6 +248,11 @@ class Differ {
   std::vector<Difference> found_;
 };
 
+Difference asset_difference(Kind kind, const std::string& path) {
+  const std::optional<std::string> library = libraries::name_of_lock(path);
+  return {.kind = kind, .module = library ? "libraries" : "", .what = library.value_or(path)};
+}
+
 }  // namespace
 
 std::string_view name_of(Kind kind) {
@@ -280,10 +286,10 @@ std::vector<Difference> diff(const Content& before, const Content& after) {
   for (const auto& [path, hash] : after.assets) {
     const auto old = before.assets.find(path);
     if (old == before.assets.end() || old->second != hash)
-      all.push_back({.kind = old == before.assets.end() ? Kind::Added : Kind::Changed, .what = path});
+      all.push_back(asset_difference(old == before.assets.end() ? Kind::Added : Kind::Changed, path));
   }
   for (const auto& [path, hash] : before.assets) {
-    if (!after.assets.contains(path)) all.push_back({.kind = Kind::Removed, .what = path});
+    if (!after.assets.contains(path)) all.push_back(asset_difference(Kind::Removed, path));
   }
   return all;
 }

@@ -14,7 +14,7 @@ struct Difference {
   enum class Kind : std::uint8_t { Added, Removed, Rewired, Renamed, Changed, Commented, Moved };
 
   Kind kind = Kind::Changed;
-  std::string module;  ///< Its key. Empty for an asset.
+  std::string module;  ///< Its key. Empty for an asset, and `libraries` for a library as a whole.
   std::string place;   ///< `fn slide / let front`. Empty at the top of a module.
   std::string what;    ///< `0.5 → 0.75`
   /// In the newer graph: the node that has changed or, if it is gone, the nearest that is left of those

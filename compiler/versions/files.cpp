@@ -6,6 +6,7 @@
 
 #include "compiler/text/print.h"
 #include "compiler/versions/merge.h"
+#include "compiler/versions/pins.h"
 #include "compiler/versions/working_files.h"
 #include "vm/file_stamp.h"
 #include "vm/text_file.h"
@@ -88,10 +89,11 @@ std::vector<Conflict> merge_files(const fs::path& base, const fs::path& ours, co
   Store source(theirs, Store::Access::Read);
   Store(ours, Store::Access::Write).write([&](Transaction& change) {
     Head head = head_of(change);
-    Content merged = merge(old, content_of(change, working_state(change, head)), other);
+    const Content latest = content_of(change, working_state(change, head));
+    Content merged = merge(old, latest, other);
     conflicts = conflicts_in(merged);
     source.read([&](const Transaction& view) { receive(change, head, view); });
-    const Hash program = change.put(program_of(std::move(merged.modules), ours));
+    const Hash program = change.put(pinned_program(change, merged, {&latest, &other}, ours));
     head.last_program = program;
     head.last_title = "Merge";
     put_working_state(change, head, {program, std::move(merged.assets)});

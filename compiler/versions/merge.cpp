@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/libraries/library.h"
 #include "compiler/versions/conflict_marks.h"
 #include "compiler/versions/follow_renames.h"
 #include "compiler/versions/merge_graphs.h"
@@ -58,6 +59,15 @@ void merge_assets(Content& merged, const Content& base, const Content& ours, con
   }
 }
 
+/// A library that one side has removed goes, unless the other has changed it. Uses of it then dangle.
+void drop_removed_libraries(Content& merged, const Content& base, const Content& ours,
+                            const Content& theirs) {
+  for (const auto& [path, hash] : base.assets) {
+    const bool removed = !ours.assets.contains(path) || !theirs.assets.contains(path);
+    if (removed && libraries::name_of_lock(path) && asset_of(merged, path) == hash) merged.assets.erase(path);
+  }
+}
+
 bool same_modules(const Content& one, const Content& two) {
   return std::ranges::equal(one.modules, two.modules, [](const StoredModule& a, const StoredModule& b) {
     return same_graph(a.graph, b.graph);
@@ -77,6 +87,7 @@ Content merge(const Content& base, const Content& ours, const Content& theirs) {
   // An old name that one side alone has left standing is that side's own doing.
   if (!same_modules(base, ours) && !same_modules(base, theirs)) follow_renames(merged, base, ours, theirs);
   merge_assets(merged, base, ours, theirs);
+  drop_removed_libraries(merged, base, ours, theirs);
   return merged;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/versions/merge.h"
+#include "compiler/versions/pins.h"
 #include "compiler/versions/restore_definition.h"
 #include "vm/file_stamp.h"
 #include "vm/harmless.h"
@@ -60,6 +61,7 @@ class Repository::Session {
     }
     state = working_state(change, head);
     for (const auto& [path, asset] : place.fresh_assets) state.assets[path] = change.put(asset);
+    if (place.text) take_libraries(change, state.assets, *place.text);
     before = state;
     // The merge has been undone in the editor.
     if (head.merging && !has_changes()) head.merging.reset();
@@ -94,8 +96,10 @@ class Repository::Session {
     state = next;
     retitle(state.program, std::move(title));
   }
-  void become(Content next, std::string title) {
-    const Value program = program_of(std::move(next.modules), place_.text.value_or(place_.project));
+  /// `sides` are what it was made from.
+  void become(Content next, const std::vector<const Content*>& sides, std::string title) {
+    const Value program = pinned_program(change, {std::move(next.modules), next.assets}, sides,
+                                         place_.text.value_or(place_.project));
     become(State{change.put(program), std::move(next.assets)}, std::move(title));
   }
 
@@ -172,6 +176,7 @@ Repository::Report Repository::run(const std::function<void(Session&)>& command,
     store.read([&](const Transaction& view) { value = view.get(hash); });
     return value;
   };
+  if (place_.text) write_libraries(store, *place_.text, before.assets, after.assets, report.notes);
   if (texts && (before.program != after.program || mends_files)) {
     texts->write(modules_of(value_of(after.program)), report.notes);
     store.write([&](Transaction& change) { texts->record(change); });
@@ -180,6 +185,7 @@ Repository::Report Repository::run(const std::function<void(Session&)>& command,
   for (const auto& [path, hash] : after.assets) {
     const auto old = before.assets.find(path);
     if (old != before.assets.end() && old->second == hash && !mends_files) continue;
+    if (is_of_library(after.assets, path)) continue;
     write_sources(folder, path,
                   old != before.assets.end() ? std::optional(value_of(old->second)) : std::nullopt,
                   value_of(hash), texts.has_value(), place_.is_art, report.notes);
@@ -255,9 +261,10 @@ Repository::Report Repository::restore(const std::string& version,
     if (session.head.merging) throw Error("a merge is under way; resolve its conflicts, or abort it");
     session.keep("Before restoring " + what);
     if (definition) {
-      session.become(
-          restore_definition(session.content(), content_of(session.change, old.state), *definition),
-          "Restore " + what);
+      // It is its own side, so that a library's definition can be restored too.
+      const Content restored =
+          restore_definition(session.content(), content_of(session.change, old.state), *definition);
+      session.become(restored, {&restored}, "Restore " + what);
     } else {
       session.become(old.state, "Restore " + what);
     }
@@ -283,9 +290,10 @@ Repository::Report Repository::merge(const std::string& version) {
       session.report.summary =
           fmt::format("Merged '{}' into '{}', which had no changes of its own", name, head.branch);
     } else {
-      session.become(versions::merge(base ? content_of(session.change, base->state) : Content{},
-                                     session.content(), content_of(session.change, theirs.state)),
-                     title);
+      const Content own = session.content();
+      const Content other = content_of(session.change, theirs.state);
+      session.become(versions::merge(base ? content_of(session.change, base->state) : Content{}, own, other),
+                     {&own, &other}, title);
       head.merging = theirs.id;
       session.report.summary = fmt::format("Merged '{}' into '{}', with conflicts", name, head.branch);
     }
@@ -307,9 +315,10 @@ Repository::Report Repository::abort_merge() {
 
 Repository::Report Repository::resolve(const std::function<bool(const Conflict&)>& chosen, Side side) {
   return run([&](Session& session) {
-    Content content = session.content();
+    const Content unresolved = session.content();
+    Content content = unresolved;
     session.report.summary = resolve_chosen(content, chosen, side);
-    session.become(std::move(content), "Resolve a conflict");
+    session.become(std::move(content), {&unresolved}, "Resolve a conflict");
     session.conclude();
   });
 }

@@ -4,7 +4,9 @@
 #include <set>
 #include <utility>
 
+#include "compiler/libraries/copies.h"
 #include "compiler/versions/match.h"
+#include "compiler/versions/pins.h"
 #include "compiler/versions/repository.h"
 #include "vm/file_stamp.h"
 
@@ -102,8 +104,10 @@ Repository::Overview Repository::overview(bool all) const {
 
 Content Repository::working() const {
   Content content;
+  libraries::Libraries stored;
   read([&](const Transaction& view) {
     const State state = working_state(view, head_of(view));
+    if (place_.text) stored = libraries_in(view, state.assets);
     content = place_.text ? Content{modules_of(TextFiles(*place_.text).read(&view).program), state.assets}
                           : content_of(view, state);
   });
@@ -111,6 +115,14 @@ Content Repository::working() const {
     content.modules = modules_of(TextFiles(*place_.text).read(nullptr).program);
   // Any hash will do that no stored asset has.
   for (const auto& [path, asset] : place_.fresh_assets) content.assets[path] = store::hash_of(path);
+  if (!place_.text) return content;
+  const libraries::Libraries beside = libraries::libraries_of(*place_.text);
+  for (const auto& [name, library] : stored) {
+    if (!beside.contains(name)) content.assets.erase(libraries::lock_of(name));
+  }
+  for (const auto& [name, library] : beside) {
+    if (stored[name] != library) content.assets[libraries::lock_of(name)] = store::hash_of(name);
+  }
   return content;
 }
 
