@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/lib.h"
 #include "cli/serve_graphs.h"
 #include "cli/version_commands.h"
 #include "player/command_line.h"
@@ -26,6 +27,7 @@ Command toco_command() {
               import_command(),
               export_command(),
               asset_command(),
+              lib_command(),
               commit_command(),
               log_command(),
               branch_command(),
