@@ -111,19 +111,22 @@ void check_local_states(const Project& project, const ir::Function& function, co
     nodes.pop_back();
     std::ranges::reverse(nodes);
     const bool is_state = source.slot.local;
-    reporter.report(
-        initial ? state.origin : state.next_origin, DiagCode::LocalLeak,
-        fmt::format("the shared state `{}` depends on the local {} `{}`", state.slot.name,
-                    is_state ? "state" : "input", source.slot.name),
+    std::string fix =
         is_state ? "local state may feed only outputs and other local state: make both local, or neither"
-                 : "it differs between machines, so it may feed only outputs and `local state`",
-        finder.tell({.source = module.origins[source.origin].place,
-                     .source_call = module.origins[source.origin].caller,
-                     .source_name = source.slot.name,
-                     .through = origins_of(function, nodes),
-                     .state = state.origin,
-                     .state_name = state.slot.name,
-                     .initial = initial}));
+                 : "it differs between machines, so it may feed only outputs and `local state`";
+    if (project[module.origins[state.origin].place.module].standard && state.context->caller != nullptr)
+      fix += "; `locally(() => ...)` around this call makes its states local";
+    reporter.report(initial ? state.origin : state.next_origin, DiagCode::LocalLeak,
+                    fmt::format("the shared state `{}` depends on the local {} `{}`", state.slot.name,
+                                is_state ? "state" : "input", source.slot.name),
+                    fix,
+                    finder.tell({.source = module.origins[source.origin].place,
+                                 .source_call = module.origins[source.origin].caller,
+                                 .source_name = source.slot.name,
+                                 .through = origins_of(function, nodes),
+                                 .state = state.origin,
+                                 .state_name = state.slot.name,
+                                 .initial = initial}));
   });
 }
 

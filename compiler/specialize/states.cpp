@@ -28,6 +28,15 @@ bool is_local(const Module& module, const InputSlot& input) {
          (module.key == "std.network" && !input.name.ends_with(".seats"));
 }
 
+/// Whether it lies in the function that the prelude's `locally` calls.
+bool is_within_locally(const ir::Module& module, const Context& context) {
+  for (const Context* call = &context; call->caller != nullptr; call = call->caller) {
+    if (call->caller->callee == "locally" && module.origins[call->call].place.module == Project::prelude)
+      return true;
+  }
+  return false;
+}
+
 ir::Nodes read_slot(ir::Builder& b, const Slot& slot, ir::Op for_refs) {
   ir::Nodes leaves;
   for (const Scalar type : slot.type->leaves) {
@@ -135,7 +144,7 @@ Signal Specializer::define_state(Thunk& thunk) {
   StateRecord state{.origin = b_.origin, .context = &context, .initial = values_.leaves(value)};
   state.slot.name = node.name;
   state.slot.type = value->shape->type;
-  state.slot.local = node.flag;
+  state.slot.local = node.flag || is_within_locally(b_.module(), context);
   state.slot.key = state_key();
   thunk.state = add_state(state, context);
   const Value* current = values_.typed(value->shape->type, restartable(context, thunk.state, state));

@@ -114,11 +114,13 @@ std::vector<Place> WayFinder::fill_in(const Place& source, const std::vector<ir:
   std::vector<Place> places;
   for (const ir::Origin& stop : stops) {
     const Place from = places.empty() ? source : places.back();
+    if (!places.empty() && is_same(from, stop.place)) continue;
     const auto wire_to = [&](const Place& to) {
       const Module& module = project_[to.module];
       return wire_back(to, [&](NodeIndex index) {
         if (from.module == to.module) return from.node == index;
-        return from.node && names_part_of(module, index, from.module) &&
+        return (places.empty() || &to == &stop.place) && from.node &&
+               names_part_of(module, index, from.module) &&
                reads(project_[from.module].graph, module.graph[index].name, *from.node);
       });
     };

@@ -205,7 +205,8 @@ class Reader {
       if (optional) continue;
       const bool generic = module == Project::prelude && !parameter.type;
       if (generic && parameter.name == "f") {
-        arguments.emplace_back(function.name == "restart" ? "() => 0" : "x => true");
+        arguments.emplace_back(function.name == "restart" || function.name == "locally" ? "() => 0"
+                                                                                        : "x => true");
         continue;
       }
       arguments.push_back(by_name ? parameter.name + ": $" : "$");
