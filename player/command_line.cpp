@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -99,6 +100,27 @@ std::string explain_usage(CLI::App& app, const CLI::ParseError& error) {
                      near.empty() ? "" : fmt::format("; did you mean '{}'?", near));
 }
 
+bool may_lack_number(const Command& command, const std::string& word) {
+  return std::ranges::any_of(
+             command.options,
+             [&](const Option& option) { return option.name == word && option.value == "[N]"; }) ||
+         std::ranges::any_of(command.subcommands,
+                             [&](const Command& inner) { return may_lack_number(inner, word); });
+}
+
+/// The arguments, last first as CLI11 takes them, with an empty one for each number that is left out.
+std::vector<std::string> arguments_of(int argc, char** argv, const Command& root) {
+  std::vector<std::string> words;
+  for (int k = argc - 1; k > 0; --k) {
+    const bool has_number = !words.empty() &&
+                            words.back().find_first_not_of("-0123456789") == std::string::npos &&
+                            words.back().find_first_not_of('-') != std::string::npos;
+    if (!has_number && may_lack_number(root, argv[k])) words.emplace_back();
+    words.emplace_back(argv[k]);
+  }
+  return words;
+}
+
 int dispatch(int argc, char** argv, const std::string& version, const Command& root) {
   CLI::App app(root.summary, root.name);
   app.set_version_flag("--version", version, "Print the version and exit");
@@ -114,7 +136,7 @@ int dispatch(int argc, char** argv, const std::string& version, const Command& r
   }
   std::string mistake;
   try {
-    app.parse(argc, argv);
+    app.parse(arguments_of(argc, argv, root));
     return chosen->run();
   } catch (const CLI::Success& request) {
     std::ostringstream text;

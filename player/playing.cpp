@@ -79,7 +79,8 @@ DeviceOptions device_options(const RunOptions& options) {
   return {.live = !options.headless,
           .wav = options.wav,
           .log = [](const LogEntry& entry) { print_note(to_string(entry)); },
-          .warn = print_warning};
+          .warn = print_warning,
+          .sync_test = options.sync_test};
 }
 
 void play_headless(const RunOptions& options, Session& session, std::int64_t ticks,

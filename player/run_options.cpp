@@ -6,6 +6,17 @@
 #include "vm/tick_rate.h"
 
 namespace toco::player {
+namespace {
+
+Option sync_test_option(std::optional<std::int32_t>& depth) {
+  Option option = count_option("--sync-test", depth, 1, 240,
+                               "After each tick, roll back N ticks (default: 8), run them again and compare");
+  option.value = "[N]";
+  option.read = [read = option.read](const std::string& word) { read(word.empty() ? "8" : word); };
+  return option;
+}
+
+}  // namespace
 
 Options machine_options(MachineOptions& machine) {
   machine.warn = print_warning;
@@ -60,6 +71,7 @@ Options live_options(RunOptions& options) {
       choice_option<bool>("--history", options.history, {{"on", true}, {"off", false}},
                           fmt::format("Keep the past, for rewinding (default: {})",
                                       options.history == false ? "off" : "on, but off when headless")),
+      sync_test_option(options.sync_test),
   };
 }
 

@@ -30,6 +30,7 @@ struct RunOptions {
   std::optional<std::filesystem::path> load;
   std::optional<std::filesystem::path> record;
   std::optional<bool> history;
+  std::optional<std::int32_t> sync_test;  ///< How many ticks it rolls back.
   std::optional<std::int32_t> tick_rate;
   std::optional<std::int32_t> frame_rate;
   std::optional<std::filesystem::path> controls;

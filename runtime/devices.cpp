@@ -6,6 +6,7 @@
 #include "runtime/session.h"
 #include "runtime/sound/speakers.h"
 #include "runtime/sound/wav.h"
+#include "runtime/sync_test.h"
 #include "vm/std_ports.h"
 
 namespace toco {
@@ -29,12 +30,15 @@ void attach_devices(Session& session, const DeviceOptions& options) {
   if (options.wav) session.attach(sound::make_wav_writer(*options.wav, options.warn));
   if (options.live) session.attach(sound::make_speakers(options.warn));
   if (options.log) session.attach(make_log_device(options.log));
+  // Last, so that the others have taken the tick on which it fails.
+  if (options.sync_test) attach_sync_test(session, *options.sync_test);
 }
 
 bool needs_devices(const ProgramInfo& program, const DeviceOptions& options) {
   const auto has = [&](std::string_view port) { return find_std_port(program, port) != nullptr; };
-  return options.wav || (options.live && has("sound")) || (options.files && has("files")) ||
-         (options.log && has("log")) || std::ranges::any_of(program.outputs, lacks_brackets);
+  return options.wav || options.sync_test || (options.live && has("sound")) ||
+         (options.files && has("files")) || (options.log && has("log")) ||
+         std::ranges::any_of(program.outputs, lacks_brackets);
 }
 
 }  // namespace toco

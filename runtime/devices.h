@@ -1,6 +1,7 @@
 // The devices that every host gives a game: sound, files and the log.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -27,6 +28,8 @@ struct DeviceOptions {
   /// Hears of faults that the run outlives, in a sentence with no full stop. May be empty. Like `log`, it is
   /// called on the thread that runs the ticks.
   std::function<void(const std::string&)> warn;
+  /// How many ticks a sync test rolls back, if there is one; see sync_test.h.
+  std::optional<std::int32_t> sync_test;
 };
 
 /// Attaches them. They cost next to nothing until a program has their ports, which an edit may add. The host
