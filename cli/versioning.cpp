@@ -8,6 +8,7 @@
 
 #include "compiler/assets/stock.h"
 #include "compiler/inspect/survey.h"
+#include "compiler/libraries/copies.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
 #include "vm/harmless.h"
@@ -28,6 +29,13 @@ std::map<std::string, store::Value> changed_assets(const fs::path& file, const f
   // A program with errors may not get as far as its assets, so those that the project has are looked at too.
   if (!is_incomplete(diagnostics)) {
     for (const std::string& path : survey(loaded, diagnostics).assets) paths.push_back(path);
+  }
+  // A project has all assets of a library, since it may be worked on without the files.
+  for (const auto& [name, library] :
+       file != project ? libraries::libraries_of(file) : libraries::Libraries{}) {
+    for (const auto& [path, bytes] : library.files) {
+      if (assets::looks_like_asset(path)) paths.push_back(libraries::prefix_of(name) + path);
+    }
   }
   std::map<std::string, store::Value> changed;
   for (const std::string& path : std::set(paths.begin(), paths.end())) {

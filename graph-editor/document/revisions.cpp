@@ -6,6 +6,8 @@
 #include <set>
 #include <span>
 
+#include "compiler/libraries/library.h"
+
 namespace toco::editor::document {
 namespace {
 
@@ -150,7 +152,8 @@ void Revisions::accept(Draft draft) {
   if (current_ && current_->value == draft.revision->value) return;
   if (current_) {
     for (const Module& module : after_prelude(current_->project).subspan(1)) {
-      if (!module.standard && !draft.graph_hashes.contains(module.key))
+      // A library has its own copy, which may be updated or removed meanwhile.
+      if (!module.standard && !draft.graph_hashes.contains(module.key) && !libraries::name_around(module.key))
         shelf_[module.key] = {module.name, module.key, false, module.graph};
     }
   }

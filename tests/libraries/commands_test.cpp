@@ -84,7 +84,7 @@ TEST_P(EitherKind, AnUpdateShowsItsDiffAndWhatItBreaksFirst) {
   write("shapes/parts/flat.obj", std::string(triangle) + "f 3 2 1\n");
   EXPECT_THAT(run("toco lib update $F", 1),
               AllOf(HasSubstr("renamed fn cube → volume"), HasSubstr("changed parts/flat.obj"),
-                    HasSubstr("1 new error:"), HasSubstr(":3:18: error[unknown-name]"),
+                    HasSubstr("1 new error:"), HasSubstr(":3:13: error[unknown-name]"),
                     HasSubstr("Nothing was changed")));
   EXPECT_EQ(output("$F"), "9");
   run("toco lib update $F shapes --yes && sed -i s/volume/cube/ shapes/area.toco && toco check $F", 1);
@@ -98,7 +98,7 @@ TEST_P(EitherKind, ARemovedLibraryIsOneErrorOnEachNodeAndHealsWhenItReturns) {
   run("toco commit $F start && toco lib remove $F shapes --yes");
   EXPECT_FALSE(has("g/libraries"));
   EXPECT_EQ(run("toco check $F 2>&1 | grep -o '[0-9:]* error.*\\]'"),
-            ":1:1: error[missing-module]\n:3:18: error[missing-module]\n:5:14: error[missing-module]\n");
+            ":1:5: error[missing-module]\n:3:13: error[missing-module]\n:5:9: error[missing-module]\n");
   EXPECT_THAT(run("toco lib list g/game.tocodb && toco check g/game.tocodb", 1), HasSubstr("no libraries"));
   run("toco lib add $F shapes && toco diff $F --check");
   EXPECT_EQ(output("$F") + output("g/game.tocodb"), "99");
