@@ -55,7 +55,8 @@ class Grammars(unittest.TestCase):
         (self.folder / "a.toco").write_text("".join(line + "\n" for line, _, _ in cases))
         asked = ", ".join(f"synIDattr(synID({n + 1}, {line.index(word) + 1}, 1), 'name')" for n, (line, word, _) in enumerate(cases))
         script = ["set runtimepath^=.", "filetype plugin on", "syntax on", "edit a.toco", f"call writefile([{asked}], 'out')", "quit"]
-        subprocess.run(["vim", "-Nes", "-u", "NONE", "-i", "NONE"], input="\n".join(script), text=True, cwd=self.folder, check=True)
+        (self.folder / "script.vim").write_text("\n".join(script))
+        subprocess.run(["vim", "-Nes", "-u", "NONE", "-i", "NONE", "-S", "script.vim"], stdin=subprocess.DEVNULL, cwd=self.folder, check=True)
         self.assertEqual((self.folder / "out").read_text().splitlines(), [group for _, _, group in cases])
 
     def test_vscode(self):

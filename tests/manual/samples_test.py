@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Compiles every `toco` sample of the manual, and runs its test blocks. usage: samples_test.py TOCO
 
-A sample is a whole program, beside the files of samples/ and the examples' assets. One that follows the line
-`<!-- add -->` is added to the one before it, in place of any definitions of the same names. The programs of
+A sample is a whole program, beside the examples' assets. One that follows the line
+`<!-- add -->` is added to the one before it, in place of any definitions of the same names, and one after
+`<!-- add to PATH -->` to that program. The programs of
 diagnostics.md and of library/ have tests of their own."""
 
 import re
@@ -13,10 +14,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
+ROOT = Path(__file__).resolve().parent.parent.parent
 TOCO = sys.argv.pop(1)
-SAMPLE = re.compile(r"(<!-- add -->\n)?^```toco\n(.*?)^```", re.MULTILINE | re.DOTALL)
+SAMPLE = re.compile(r"(<!-- add(?: to (.*?))? -->\n)?^```toco\n(.*?)^```", re.MULTILINE | re.DOTALL)
 DEFINITION = re.compile(r"^(?=(?:use|type|in|test|let|fn|local|state|next|out) )", re.MULTILINE)
 
 
@@ -32,7 +32,8 @@ def samples():
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
         text, program = page.read_text(), ""
         for found in [] if page.name == "diagnostics.md" else SAMPLE.finditer(text):
-            program = joined(program, found[2]) if found[1] else found[2]
+            before = (ROOT / found[2]).read_text() if found[2] else program
+            program = joined(before, found[3]) if found[1] else found[3]
             line = text.count("\n", 0, found.start()) + 1
             yield f"{page.name}:{line}", program
 
@@ -43,7 +44,7 @@ class Samples(unittest.TestCase):
         self.assertGreater(len(everything), 30)
         with tempfile.TemporaryDirectory() as folder:
             shutil.copytree(ROOT / "examples/assets", Path(folder) / "assets")
-            shutil.copytree(HERE / "samples", folder, dirs_exist_ok=True)
+            shutil.copy(ROOT / "examples/assets/bell.wav", Path(folder) / "assets/engine.wav")
             for place, program in everything:
                 with self.subTest(place):
                     (Path(folder) / "game.toco").write_text(program)
