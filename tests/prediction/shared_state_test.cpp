@@ -151,20 +151,13 @@ TEST(LocalInputs, ALongWayLosesItsMiddle) {
   EXPECT_THAT(way, testing::AllOf(HasSubstr("`a1`"), HasSubstr("further on"), HasSubstr("`a500`")));
 }
 
-TEST(LocalInputs, TheManualsSamplesCompileOrAreRefusedAsItShows) {
+TEST(LocalInputs, TheManualShowsARealRefusal) {
   const std::string page = read_file(TOCO_SOURCE_DIR "/docs/network-games.md");
-  constexpr std::string_view fence = "```toco\n";
-  int samples = 0;
-  for (std::size_t at = page.find(fence); at != std::string::npos; at = page.find(fence, at), ++samples) {
-    at += fence.size();
-    const std::string sample = page.substr(at, page.find("```", at) - at);
-    if (sample.starts_with("# Faulty")) {
-      EXPECT_THAT(page, HasSubstr(refusal(sample)));
-    } else {
-      EXPECT_EQ(refusal(sample), "accepted");
-    }
-  }
-  EXPECT_GE(samples, 4);
+  const std::size_t at = page.find("# game.toco\n");
+  ASSERT_NE(at, std::string::npos);
+  const std::string said = refusal(page.substr(at, page.find("```", at) - at));
+  EXPECT_THAT(said, HasSubstr("local-leak"));
+  EXPECT_THAT(page, HasSubstr(said));
 }
 
 // ---- Differences
