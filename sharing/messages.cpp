@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "vm/store/pieces.h"
+
 namespace toco::sharing {
 namespace {
 
@@ -28,7 +30,7 @@ void append_hashes(std::string& out, const std::vector<Hash>& hashes) {
 void write(std::string& out, const Hello& hello) {
   out += magic;
   append_count(out, protocol_version);
-  append_count(out, store::format_version);
+  append_count(out, store::store_version);
   append_count(out, static_cast<std::uint64_t>(hello.purpose));
   out += view(hello.nonce);
 }
@@ -87,7 +89,7 @@ void require_version(std::string_view what, std::uint64_t client, std::uint64_t 
 void read(Cursor& in, Hello& hello) {
   if (in.take(magic.size()) != magic) throw Damaged("it is not of Toco's sharing");
   require_version("protocol", in.take_count(), protocol_version);
-  require_version("format", in.take_count(), store::format_version);
+  require_version("format", in.take_count(), store::store_version);
   hello.purpose = static_cast<Hello::Purpose>(take_at_most(in, 1));
   hello.nonce = in.take_hash();
 }

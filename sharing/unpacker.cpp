@@ -45,10 +45,16 @@ Value Unpacker::piece(const Hash& hash, int depth) {
   std::vector<Hash> fresh;
   std::multiset<Hash> links;
   std::uint64_t factor = 0;
+  std::size_t chunks_left = 0;
   const auto get_record = [&](const Hash& part) {
     const bool is_held = holdings_.contains(part);
     Record record = is_held ? holdings_.get(part) : spool_.get(part);
-    if (record.joined ? part != hash || !record.bytes.empty() : record.bytes.empty())
+    const bool is_chunk = chunks_left > 0;
+    // Any other record but the first is a part of a long cell.
+    if (!is_chunk && part != hash && !links.extract(part))
+      throw Damaged("a record does not list one of its links");
+    chunks_left = is_chunk ? chunks_left - 1 : (record.joined ? record.links.size() : 0);
+    if (record.joined ? is_chunk || !record.bytes.empty() : record.bytes.empty())
       throw Damaged("a value is wrongly cut into chunks");
     if (!is_held) fresh.push_back(part);
     if (record.joined) return record;
@@ -63,7 +69,7 @@ Value Unpacker::piece(const Hash& hash, int depth) {
     return piece(link, link_depth);
   });
   if (!links.empty()) throw Damaged("a record lists a link that it does not have");
-  // A joined record was read before its chunks.
+  // A joined record was read before its chunks, and a long cell before its parts.
   for (const Hash& part : fresh | std::views::reverse) {
     if (listed_.insert(part).second) new_records_.push_back(part);
   }

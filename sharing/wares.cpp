@@ -20,15 +20,7 @@ Hash hash_of_value(const Value& value, std::map<Hash, store::Record>* records = 
     return hash;
   };
   return store::encode_pieces(value, [&](std::string_view bytes, std::span<const std::size_t> links) {
-    store::Record whole{.joined = true};
-    for (std::size_t start = 0; start < bytes.size();) {
-      store::Record chunk{.bytes = std::string(bytes.substr(start, store::first_chunk(bytes.substr(start))))};
-      start += chunk.bytes.size();
-      for (; !links.empty() && links.front() < start; links = links.subspan(1))
-        chunk.links.push_back(store::Cursor{bytes.substr(links.front())}.take_hash());
-      whole.links.push_back(put(chunk));
-    }
-    return whole.links.size() == 1 ? whole.links.front() : put(whole);
+    return store::put_chunks(bytes, links, put);
   });
 }
 

@@ -14,6 +14,7 @@
 #include "compiler/versions/restore_definition.h"
 #include "vm/file_stamp.h"
 #include "vm/harmless.h"
+#include "vm/store/memo.h"
 
 namespace toco::versions {
 namespace {
@@ -55,8 +56,11 @@ class Repository::Session {
         keep("The project before its text was read");
       }
       const Hash program = change.put(reading.program);
-      if (change.root(main_branch) != program) retitle(program, "Outside edit");
-      change.set_root(main_branch, program);
+      if (const std::optional<Hash> old = change.root(main_branch);
+          !old || !are_equal(change, *old, program)) {
+        retitle(program, "Outside edit");
+        change.set_root(main_branch, program);
+      }
       texts->record(change);
     }
     state = working_state(change, head);
@@ -69,7 +73,9 @@ class Repository::Session {
 
   [[nodiscard]] bool has_changes() const {
     const std::optional<Hash> tip = head.tip();
-    return !tip || version_of(change, *tip).state != state;
+    if (!tip) return true;
+    const State kept = version_of(change, *tip).state;
+    return kept.assets != state.assets || !are_equal(change, kept.program, state.program);
   }
 
   Hash add_version(std::string name, bool automatic) {

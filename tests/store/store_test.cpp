@@ -270,8 +270,8 @@ TEST(Store, NamesWhatIsWrongWithAFile) {
   put_raw(scratch / "foreign", "theirs", "key", "value");
   EXPECT_THAT(error_of([&] { save(scratch / "foreign", {}); }), HasSubstr("is not a Toco project"));
   save(scratch / "newer", {});
-  put_raw(scratch / "newer", "toco", "format", "2");
-  EXPECT_THAT(error_of([&] { load(scratch / "newer"); }), HasSubstr("has format 2"));
+  put_raw(scratch / "newer", "toco", "format", "3");
+  EXPECT_THAT(error_of([&] { load(scratch / "newer"); }), HasSubstr("has format 3"));
 }
 
 TEST(Store, DamageIsReportedOrHarmless) {

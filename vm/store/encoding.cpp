@@ -5,80 +5,44 @@
 #include <algorithm>
 #include <bit>
 
+#include "vm/store/encoding_parts.h"
+
 namespace toco::store {
 namespace {
 
-enum class Tag : std::uint8_t { None, False, True, Natural, Negative, Real, Text, Blob, Symbol, Cell, Link };
-
-/// Anything shorter is packed into the cell that holds it. Hashes depend on this.
-constexpr std::size_t smallest_piece = 256;
 constexpr std::string_view stream_magic = "\x89TOCO\r\n\x1a";
 
-class Encoder {
- public:
-  explicit Encoder(const PutPiece* put) : put_(put) {}
+void append_tag(std::string& out, Tag tag) { out += static_cast<char>(tag); }
 
-  void write(const Value& value) {
-    switch (value.kind()) {
-      case Kind::None: return tag(Tag::None);
-      case Kind::Bool: return tag(value.as_bool() ? Tag::True : Tag::False);
-      case Kind::Number: return write_number(value.as_number());
-      case Kind::Text: return write_bytes(Tag::Text, value.as_text());
-      case Kind::Blob: return write_bytes(Tag::Blob, value.as_blob());
-      case Kind::Symbol: return write_bytes(Tag::Symbol, value.as_symbol());
-      case Kind::Cell:
-        tag(Tag::Cell);
-        append_count(bytes, value.items().size());
-        for (const Item& item : value.items()) write_item(item);
-        return;
-    }
+void append_number(std::string& out, const Number& number) {
+  if (const auto* natural = std::get_if<std::uint64_t>(&number)) {
+    append_tag(out, Tag::Natural);
+    append_count(out, *natural);
+  } else if (const auto* negative = std::get_if<std::int64_t>(&number)) {
+    append_tag(out, Tag::Negative);
+    append_count(out, ~static_cast<std::uint64_t>(*negative));
+  } else {
+    append_tag(out, Tag::Real);
+    const auto bits = std::bit_cast<std::uint64_t>(std::get<double>(number));
+    for (int shift = 0; shift < 64; shift += 8) out += static_cast<char>(bits >> shift);
   }
+}
 
-  std::string bytes;
-  std::vector<std::size_t> links;
+void append_bytes(std::string& out, Tag kind, std::string_view content) {
+  append_tag(out, kind);
+  append_count(out, content.size());
+  out += content;
+}
 
- private:
-  void tag(Tag tag) { bytes += static_cast<char>(tag); }
-
-  void write_number(const Number& number) {
-    if (const auto* natural = std::get_if<std::uint64_t>(&number)) {
-      tag(Tag::Natural);
-      append_count(bytes, *natural);
-    } else if (const auto* negative = std::get_if<std::int64_t>(&number)) {
-      tag(Tag::Negative);
-      append_count(bytes, ~static_cast<std::uint64_t>(*negative));
-    } else {
-      tag(Tag::Real);
-      const auto bits = std::bit_cast<std::uint64_t>(std::get<double>(number));
-      for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(bits >> shift);
-    }
+void append_whole(std::string& out, const Value& value) {
+  append_head(out, value);
+  if (value.kind() != Kind::Cell) return;
+  for (const Item& item : value.items()) {
+    append_count(out, item.key.size());
+    out += item.key;
+    append_whole(out, item.value);
   }
-
-  void write_bytes(Tag kind, std::string_view content) {
-    tag(kind);
-    append_count(bytes, content.size());
-    bytes += content;
-  }
-
-  void write_item(const Item& item) {
-    append_count(bytes, item.key.size());
-    bytes += item.key;
-    const std::size_t start = bytes.size();
-    const std::size_t first_link = links.size();
-    write(item.value);
-    if (put_ == nullptr || bytes.size() - start < smallest_piece) return;
-    const std::span inner = std::span(links).subspan(first_link);
-    for (std::size_t& link : inner) link -= start;
-    const Hash hash = (*put_)(std::string_view(bytes).substr(start), inner);
-    bytes.resize(start);
-    links.resize(first_link);
-    tag(Tag::Link);
-    links.push_back(bytes.size());
-    bytes += view(hash);
-  }
-
-  const PutPiece* put_;
-};
+}
 
 Value read(Cursor& cursor, int depth, const GetPiece& get) {
   if (depth > max_depth) throw Damaged("its cells nest too deeply");
@@ -104,13 +68,12 @@ Value read(Cursor& cursor, int depth, const GetPiece& get) {
       std::vector<Item> items;
       const std::uint64_t count = cursor.take_count();
       items.reserve(std::min<std::uint64_t>(count, 16));
-      while (items.size() < count) {
-        std::string key(cursor.take(cursor.take_count()));
-        items.push_back({std::move(key), read(cursor, depth + 1, get)});
-      }
+      read_items(cursor, count, depth, get, items);
       return Value::cell(std::move(items));
     }
     case Tag::Link: return get(cursor.take_hash(), depth);
+    case Tag::LongCell:
+    case Tag::Part: break;
   }
   throw Damaged("a value is of no known kind");
 }
@@ -146,10 +109,24 @@ Hash Cursor::take_hash() {
   return hash;
 }
 
-Hash encode_pieces(const Value& value, const PutPiece& put) {
-  Encoder encoder(&put);
-  encoder.write(value);
-  return put(encoder.bytes, encoder.links);
+void append_head(std::string& out, const Value& value) {
+  switch (value.kind()) {
+    case Kind::None: return append_tag(out, Tag::None);
+    case Kind::Bool: return append_tag(out, value.as_bool() ? Tag::True : Tag::False);
+    case Kind::Number: return append_number(out, value.as_number());
+    case Kind::Text: return append_bytes(out, Tag::Text, value.as_text());
+    case Kind::Blob: return append_bytes(out, Tag::Blob, value.as_blob());
+    case Kind::Symbol: return append_bytes(out, Tag::Symbol, value.as_symbol());
+    case Kind::Cell: append_tag(out, Tag::Cell); return append_count(out, value.items().size());
+  }
+}
+
+void read_items(Cursor& cursor, std::uint64_t count, int depth, const GetPiece& get,
+                std::vector<Item>& items) {
+  for (; count > 0; --count) {
+    const std::string_view key = cursor.take(cursor.take_count());
+    items.push_back({std::string(key), read(cursor, depth + 1, get)});
+  }
 }
 
 Value decode_piece(std::string_view bytes, int depth, const GetPiece& get) {
@@ -161,12 +138,11 @@ Value decode_piece(std::string_view bytes, int depth, const GetPiece& get) {
 }
 
 std::string to_stream(const Value& value) {
-  Encoder encoder(nullptr);
-  encoder.bytes = stream_magic;
-  append_count(encoder.bytes, format_version);
-  encoder.write(value);
-  encoder.bytes += view(hash_of(encoder.bytes));
-  return std::move(encoder.bytes);
+  std::string bytes(stream_magic);
+  append_count(bytes, format_version);
+  append_whole(bytes, value);
+  bytes += view(hash_of(bytes));
+  return bytes;
 }
 
 Value from_stream(std::string_view bytes) {

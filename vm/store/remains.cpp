@@ -174,7 +174,7 @@ Value Remains::piece(const Hash& hash, int depth) {
   try {
     return pieces_[hash] = read_piece(
                hash, depth, [this](const Hash& wanted) { return record(wanted); },
-               [this](const Hash& link, int deeper) { return piece(link, deeper); });
+               [this](const Hash& link, int deeper) { return piece(link, deeper); }, nullptr, Losses::Allow);
   } catch (const Damaged&) {
     return {};
   }

@@ -17,6 +17,7 @@
 
 #include "vm/store/lmdb_status.h"
 #include "vm/store/page_check.h"
+#include "vm/store/pieces.h"
 #include "vm/store/remains.h"
 
 namespace toco::store {
@@ -49,7 +50,7 @@ void explain_failures(const fs::path& path, bool writes, const Work& work) {
                      "it does not start as a project does");
   } catch (const NewerFormat& newer) {
     throw Error(fmt::format("'{}' has format {}, and this Toco reads up to {}: use a newer Toco",
-                            path.string(), newer.version, format_version));
+                            path.string(), newer.version, store_version));
   } catch (const LmdbFailure& failure) {
     if (failure.code < 0) throw damaged(mdb_strerror(failure.code));
     const char* cause =

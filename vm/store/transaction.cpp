@@ -2,7 +2,9 @@
 
 #include <charconv>
 
+#include "vm/store/encoding_parts.h"
 #include "vm/store/lmdb_status.h"
+#include "vm/store/memo.h"
 #include "vm/store/pieces.h"
 #include "vm/store/store.h"
 
@@ -62,6 +64,14 @@ std::string next_position(MDB_txn* handle, MDB_dbi records) {
   return position;
 }
 
+/// Has releases that know no long cells refuse the file by its version.
+void require_format(MDB_txn* handle) {
+  MDB_dbi about = 0;
+  check(mdb_dbi_open(handle, "toco", 0, &about));
+  const std::string version = std::to_string(store_version);
+  if (look_up(handle, about, "format") != version) insert(handle, about, "format", version);
+}
+
 }  // namespace
 
 Transaction::Transaction(MDB_txn* handle, bool fresh) : handle_(handle) {
@@ -70,12 +80,12 @@ Transaction::Transaction(MDB_txn* handle, bool fresh) : handle_(handle) {
   const int code = mdb_dbi_open(handle, "toco", flags, &about);
   if (code == MDB_NOTFOUND || code == MDB_INCOMPATIBLE) throw Foreign{};
   check(code);
-  if (fresh) insert(handle, about, "format", std::to_string(format_version));
+  if (fresh) insert(handle, about, "format", "1");
   const std::string_view digits = look_up(handle, about, "format").value_or("");
   unsigned long long version = 0;
   std::from_chars(digits.data(), digits.data() + digits.size(), version);
   if (version == 0) throw Damaged("it has no format version");
-  if (version > format_version) throw NewerFormat{version};
+  if (version > store_version) throw NewerFormat{version};
   check(mdb_dbi_open(handle, "records", flags, &records_));
   check(mdb_dbi_open(handle, "positions", flags, &positions_));
   check(mdb_dbi_open(handle, "roots", flags, &roots_));
@@ -88,17 +98,7 @@ Hash Transaction::put(const Value& value) {
 }
 
 Hash Transaction::put_piece(std::string_view bytes, std::span<const std::size_t> links) {
-  if (bytes.size() > largest_piece) throw Error("a value of more than 2 GiB cannot be stored");
-  Record whole{.joined = true};
-  for (std::size_t start = 0; start < bytes.size();) {
-    Record chunk{.bytes = std::string(bytes.substr(start, first_chunk(bytes.substr(start))))};
-    start += chunk.bytes.size();
-    for (; !links.empty() && links.front() < start; links = links.subspan(1)) {
-      chunk.links.push_back(Cursor{bytes.substr(links.front())}.take_hash());
-    }
-    whole.links.push_back(put_record(chunk));
-  }
-  return whole.links.size() == 1 ? whole.links.front() : put_record(whole);
+  return put_chunks(bytes, links, [this](const Record& record) { return put_record(record); });
 }
 
 Hash Transaction::put_record(const Record& record) {
@@ -108,6 +108,7 @@ Hash Transaction::put_record(const Record& record) {
     get_record(hash);  // A damaged copy must not pass for this one.
     return hash;
   }
+  if (record.bytes.starts_with(static_cast<char>(Tag::Part))) require_format(handle_);
   const std::string position = next_position(handle_, records_);
   insert(handle_, records_, position, seal(hash, content), MDB_APPEND);
   insert(handle_, positions_, view(hash), position);
@@ -126,16 +127,7 @@ Record Transaction::get_record(const Hash& hash) const {
   return unseal(*stored);
 }
 
-Value Transaction::get(const Hash& hash) const {
-  // A piece that is linked to many times is read once, and shared.
-  std::map<Hash, Value> seen;
-  const GetRecord from_store = [this](const Hash& wanted) { return get_record(wanted); };
-  GetPiece get_piece = [&](const Hash& wanted, int depth) {
-    if (const auto found = seen.find(wanted); found != seen.end()) return found->second;
-    return seen[wanted] = read_piece(wanted, depth, from_store, get_piece);
-  };
-  return get_piece(hash, 0);
-}
+Value Transaction::get(const Hash& hash) const { return Memo().get(*this, hash); }
 
 bool Transaction::contains(const Hash& hash) const {
   return look_up(handle_, positions_, view(hash)).has_value();
