@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(toco ${sources})
 toco_settings(toco)
-target_link_libraries(toco PRIVATE toco_editor toco_testing toco_build toco_librarian toco_compiler toco_upkeep toco_versions toco_graph toco_player toco_runtime toco_vm)
+target_link_libraries(toco PRIVATE toco_editor toco_testing toco_sharing toco_build toco_librarian toco_compiler toco_upkeep toco_versions toco_graph toco_player toco_runtime toco_vm)
 set_target_properties(toco PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS TOCO_VERSION="${PROJECT_VERSION}")

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/lib.h"
 #include "cli/serve_graphs.h"
+#include "cli/sharing.h"
 #include "cli/version_commands.h"
 #include "player/command_line.h"
 
@@ -36,6 +37,9 @@ Command toco_command() {
               merge_command(),
               resolve_command(),
               git_command(),
+              serve_command(),
+              pull_command(),
+              push_command(),
               gc_command(),
               verify_command(),
               serve_graphs_command(TOCO_VERSION),

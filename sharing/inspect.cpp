@@ -6,6 +6,7 @@
 #include <set>
 
 #include "compiler/assets/stock.h"
+#include "compiler/libraries/library.h"
 #include "compiler/text/print.h"
 #include "sharing/unpacker.h"
 #include "sharing/wares.h"
@@ -121,7 +122,11 @@ class Inspector {
   void check_asset(const std::string& path, const Value& value) const {
     check_place(path, "the asset");
     const assets::Imported asset = assets::imported_from(value);
-    assets::check_form(asset.form.as_blob());
+    if (const std::optional<std::string> library = libraries::name_of_lock(path)) {
+      libraries::library_from(*library, value);
+    } else {
+      assets::check_form(asset.form.as_blob());
+    }
     for (const assets::Imported::Source& source : asset.sources) {
       check_name(source.path, "the asset's file");
       if (source.copy) check_place(fs::path(path).parent_path() / source.path, "the asset's file");

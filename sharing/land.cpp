@@ -5,6 +5,7 @@
 #include <span>
 
 #include "compiler/graph/walk.h"
+#include "compiler/versions/pins.h"
 #include "sharing/branches.h"
 #include "sharing/inspect.h"
 #include "sharing/wares.h"
@@ -34,15 +35,23 @@ void store_delivery(Transaction& change, const Delivery& delivery, const Spool& 
     versions::list_version(change, version.id, version.state);
 }
 
-/// A new text must not take over the modules of a program that is in its folder already.
+/// A new text must not take over the modules or libraries of a program that is in its folder already.
 void refuse_clashes(const Transaction& view, const Site& site, const State& state) {
+  const auto in_the_way = [](const fs::path& file) {
+    return Error(
+        fmt::format("'{}' is in the way; pull into an empty folder, or into a .tocodb", file.string()));
+  };
+  for (const auto& [name, library] : versions::libraries_in(view, state.assets)) {
+    const fs::path lock = site.file.parent_path() / libraries::lock_of(name);
+    if (stamp_of(lock).exists() && libraries::read_lock(read_file(lock), lock) != library.pin)
+      throw in_the_way(lock);
+  }
   const std::vector<StoredModule> modules = modules_of(view.get(state.program));
   for (const StoredModule& module : std::span(modules).subspan(1)) {
     const fs::path file = site.file.parent_path() / module.key;
     if (module.standard || !stamp_of(file).exists()) continue;
-    if (graph::same_graph(versions::parse_whole(decode_text(read_file(file)), file), module.graph)) continue;
-    throw Error(fmt::format("'{}' is in the way of a module; pull into an empty folder, or into a .tocodb",
-                            file.string()));
+    if (!graph::same_graph(versions::parse_whole(decode_text(read_file(file)), file), module.graph))
+      throw in_the_way(file);
   }
 }
 
