@@ -4,12 +4,15 @@
 #include <new>
 #include <utility>
 
+#include "runtime/network/resend.h"
+
 namespace toco::network {
 namespace {
 
 constexpr Seconds longest_silence{8};
 constexpr Seconds longest_greeting{5};
 constexpr Seconds ping_interval{0.25};
+constexpr Seconds report_interval{0.005};
 /// A longer time between calls was a stall of this side, and is not held against the peer.
 constexpr Seconds longest_step{0.5};
 
@@ -52,18 +55,6 @@ void lift_throttle(ENetPeer& peer) {
 
 }  // namespace
 
-void set_resend_times(ENetPeer& peer, Seconds silence) {
-  const enet_uint32 usual = peer.roundTripTime + std::max(4 * peer.roundTripTimeVariance, enet_uint32{40});
-  const enet_uint32 wait = std::max(usual, static_cast<enet_uint32>(std::min(silence.count() * 250, 500.0)));
-  ENetList& sent = peer.sentReliableCommands;
-  for (ENetListNode* node = enet_list_begin(&sent); node != enet_list_end(&sent); node = node->next) {
-    auto& command = *reinterpret_cast<ENetOutgoingCommand*>(node);
-    command.roundTripTimeout = wait;
-    if (node == enet_list_begin(&sent)) peer.nextTimeout = command.sentTime + wait;
-    if (command.packet != nullptr && command.sendAttempts > 1) Outbox::mark_resent(*command.packet);
-  }
-}
-
 Connection::Connection(PeerId id, ENetPeer& peer, std::string name)
     : id_(id), peer_(&peer), name_(std::move(name)) {
   peer.data = this;
@@ -90,18 +81,19 @@ void Connection::open() {
 
 void Connection::send(Lane lane, std::string_view bytes) {
   if (stage_ != Stage::Open) return;
-  if (lane == Lane::Inputs) {
-    ENetPacket* packet = TOCO_ENET(packet_create)(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
-    if (packet == nullptr) throw std::bad_alloc();
-    if (TOCO_ENET(peer_send)(peer_, static_cast<enet_uint8>(lane), packet) != 0)
-      TOCO_ENET(packet_destroy)(packet);
-    return;
-  }
+  if (lane == Lane::Inputs) return send_unsequenced(lane, bytes);
   Outbox& outbox = lane == Lane::Control ? control_ : bulk_;
   if (outbox.memory() + bytes.size() > largest_backlog(lane))
     end(Ending::Behind, name_ + " fell too far behind what was sent to it");
   else
     outbox.add(PieceKind::Last, bytes);
+}
+
+void Connection::send_unsequenced(Lane lane, std::string_view bytes) {
+  ENetPacket* packet = TOCO_ENET(packet_create)(bytes.data(), bytes.size(), ENET_PACKET_FLAG_UNSEQUENCED);
+  if (packet == nullptr) throw std::bad_alloc();
+  if (TOCO_ENET(peer_send)(peer_, static_cast<enet_uint8>(lane), packet) != 0)
+    TOCO_ENET(packet_destroy)(packet);
 }
 
 void Connection::close(std::string_view reason, bool after_bulk) {
@@ -118,12 +110,32 @@ void Connection::close(std::string_view reason, bool after_bulk) {
   if (peer_->state != ENET_PEER_STATE_CONNECTED) end(Ending::Closed, {});
 }
 
-void Connection::advance() {
-  if (stage_ == Stage::Ended) return;
+bool Connection::advance() {
+  if (stage_ != Stage::Ended) keep_time();
+  if (stage_ == Stage::Ended) return false;
+  if (peer_->state != ENET_PEER_STATE_CONNECTED) return resend();
+
+  lift_throttle(*peer_);
+  // ENet pings only while nothing else is on its way, but a congested peer answers nothing else.
+  if (silence_ > ping_interval && since_ping_ > ping_interval) {
+    since_ping_ = {};
+    TOCO_ENET(peer_ping)(peer_);
+  }
+  // ENet has only a guess until the first answer.
+  if (last_answer_ != 0)
+    pacer_.advance(Seconds(advanced_at_ - start_).count(), Seconds(round_trip()).count());
+  if (least_transit_ && since_report_ > report_interval) send_report();
+  const bool resending = resend();
+  send_pieces();
+  return resending;
+}
+
+void Connection::keep_time() {
   const Clock::time_point now = Clock::now();
   const Seconds passed = now - std::exchange(advanced_at_, now);
   for (Allowance* allowance : {&control_out_, &control_in_, &inputs_in_}) allowance->pass(passed);
-  for (Seconds* timer : {&silence_, &time_in_stage_, &since_ping_}) *timer += std::min(passed, longest_step);
+  for (Seconds* timer : {&silence_, &time_in_stage_, &since_ping_, &since_report_})
+    *timer += std::min(passed, longest_step);
   if (std::exchange(last_answer_, peer_->lastReceiveTime) != peer_->lastReceiveTime) silence_ = {};
 
   const bool connected = peer_->state == ENET_PEER_STATE_CONNECTED;
@@ -136,17 +148,23 @@ void Connection::advance() {
       control_.add(PieceKind::Farewell, *std::exchange(farewell_, std::nullopt));
     if ((!farewell_ && control_.empty()) || time_in_stage_ > longest_silence) return end(Ending::Closed, {});
   }
+}
 
-  set_resend_times(*peer_, silence_);
-  if (!connected) return;
-  lift_throttle(*peer_);
-  // ENet pings only while nothing else is on its way, but a congested peer answers nothing else.
-  if (silence_ > ping_interval && since_ping_ > ping_interval) {
-    since_ping_ = {};
-    TOCO_ENET(peer_ping)(peer_);
-  }
-  pacer_.advance(Seconds(now - start_).count(), Seconds(round_trip()).count());
-  send_pieces();
+bool Connection::resend() {
+  const Seconds usual = resend_time(*peer_);
+  // When nothing at all arrives, the line is cut or the peer has stalled, which says nothing of the line's
+  // rate.
+  const bool line_is_up = silence_ < 0.75 * usual;
+  resends_wait_ = false;
+  return release_resends(*peer_, std::max(usual, std::min(silence_ / 4, Seconds(0.5))),
+                         [&](const ENetPacket& packet) {
+                           if (!pacer_.may_resend()) {
+                             resends_wait_ = true;
+                             return false;
+                           }
+                           Outbox::resend(packet, line_is_up);
+                           return true;
+                         });
 }
 
 void Connection::send_pieces() {
@@ -156,14 +174,35 @@ void Connection::send_pieces() {
   while (bulk_.ready() && pacer_.may_send()) bulk_.send_piece(*peer_);
 }
 
-void Connection::receive(Lane lane, std::string_view bytes) {
+void Connection::note_transit(std::uint16_t milliseconds) {
+  if (!least_transit_ || static_cast<std::int16_t>(milliseconds - *least_transit_) < 0)
+    least_transit_ = milliseconds;
+}
+
+void Connection::send_report() {
+  const std::uint16_t transit = *std::exchange(least_transit_, std::nullopt);
+  since_report_ = {};
+  send_unsequenced(Lane::Control, std::string{static_cast<char>(transit >> 8), static_cast<char>(transit)});
+}
+
+void Connection::receive_report(std::string_view bytes) {
+  const auto transit = static_cast<std::uint16_t>(static_cast<std::uint8_t>(bytes[0]) << 8 |
+                                                  static_cast<std::uint8_t>(bytes[1]));
+  if (!first_report_) first_report_ = transit;
+  pacer_.reported(static_cast<std::int16_t>(transit - *first_report_) / 1000.0);
+}
+
+void Connection::receive(Lane lane, const ENetPacket& packet) {
+  // `inspect_datagram` has checked the sizes.
+  const std::string_view bytes(reinterpret_cast<const char*>(packet.data), packet.dataLength);
   if (lane == Lane::Inputs) {
     if (stage_ == Stage::Open && inputs_in_.take())
       report(LinkEvent::Kind::Message, lane, std::string(bytes));
+  } else if ((packet.flags & ENET_PACKET_FLAG_UNSEQUENCED) != 0) {
+    receive_report(bytes);
   } else if (lane == Lane::Control && !control_in_.take()) {
     end(Ending::Flooding, name_ + " sent too many messages");
   } else {
-    // `inspect_datagram` lets no empty piece in.
     receive_piece(lane, static_cast<PieceKind>(bytes.front()), bytes.substr(1));
   }
 }

@@ -31,10 +31,12 @@ class Connection {
   /// As `Link::close`. With `after_bulk`, that lane is delivered first.
   void close(std::string_view reason, bool after_bulk);
 
-  /// Keeps the time, and gives ENet what may be sent now.
-  void advance();
+  /// Keeps the time, and gives ENet what may be sent now. True if ENet has something to resend.
+  bool advance();
   /// Takes a packet that ENet has received.
-  void receive(Lane lane, std::string_view bytes);
+  void receive(Lane lane, const ENetPacket& packet);
+  /// A datagram of the peer's took so long, as a report counts it.
+  void note_transit(std::uint16_t milliseconds);
   /// Ends it, as the peer is not a link.
   void refuse_protocol() { end(Ending::Malformed, name_ + " speaks another protocol"); }
   /// ENet has reset the peer, which sent `data`.
@@ -48,7 +50,7 @@ class Connection {
   [[nodiscard]] bool closing() const { return stage_ == Stage::Closing; }
   /// Whether it has ended, and has no event left.
   [[nodiscard]] bool finished() const { return stage_ == Stage::Ended && events_.empty(); }
-  [[nodiscard]] bool waits_to_send() const { return control_.ready() || bulk_.ready(); }
+  [[nodiscard]] bool waits_to_send() const { return control_.ready() || bulk_.ready() || resends_wait_; }
   [[nodiscard]] bool comes_from(std::uint32_t host) const { return peer_ && peer_->address.host == host; }
   [[nodiscard]] Link::Duration round_trip() const;
   [[nodiscard]] std::size_t backlog(Lane lane) const;
@@ -62,6 +64,11 @@ class Connection {
   };
 
   void open();
+  void keep_time();
+  bool resend();
+  void send_unsequenced(Lane lane, std::string_view bytes);
+  void send_report();
+  void receive_report(std::string_view bytes);
   void send_pieces();
   void receive_piece(Lane lane, PieceKind kind, std::string_view bytes);
   void report(LinkEvent::Kind kind, Lane lane, std::string bytes);
@@ -77,10 +84,14 @@ class Connection {
   Clock::time_point start_ = Clock::now();
   Clock::time_point advanced_at_ = start_;
   /// These count only the time in which this side listened.
-  Seconds silence_{}, time_in_stage_{}, since_ping_{};
+  Seconds silence_{}, time_in_stage_{}, since_ping_{}, since_report_{};
   std::uint32_t last_answer_ = 0;  ///< On ENet's clock.
 
+  std::optional<std::uint16_t> least_transit_;  ///< Since the last report to the peer.
+  std::optional<std::uint16_t> first_report_;   ///< From the peer.
+
   Pacer pacer_;
+  bool resends_wait_ = false;
   Outbox control_{Lane::Control, pacer_, start_};
   Outbox bulk_{Lane::Bulk, pacer_, start_};
   /// A sender keeps so far under the receiver's limit that pieces which were held up together do not pass it.
@@ -92,10 +103,5 @@ class Connection {
   std::deque<LinkEvent> events_;
   std::size_t event_bytes_ = 0;
 };
-
-/// Makes ENet send what `peer` has not acknowledged again after a steady time. Left alone, it waits only a
-/// millisecond for a near peer, and doubles the wait without end, so that a few losses hold a lane up for
-/// seconds.
-void set_resend_times(ENetPeer& peer, Seconds silence);
 
 }  // namespace toco::network

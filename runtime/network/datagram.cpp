@@ -18,11 +18,13 @@ std::size_t number_at(Bytes bytes, std::size_t offset) {
 }
 
 /// These give the size of the command that `rest` starts with, or 0 if it is refused.
-std::size_t inputs_size(Bytes rest) {
-  if (rest.size() < sizeof(ENetProtocolSendUnsequenced) || static_cast<Lane>(rest[1]) != Lane::Inputs)
-    return 0;
+std::size_t unsequenced_size(Bytes rest) {
+  if (rest.size() < sizeof(ENetProtocolSendUnsequenced)) return 0;
+  const auto lane = static_cast<Lane>(rest[1]);
   const std::size_t length = number_at(rest, offsetof(ENetProtocolSendUnsequenced, dataLength));
-  return length <= largest_message(Lane::Inputs) ? sizeof(ENetProtocolSendUnsequenced) + length : 0;
+  const bool allowed = lane == Lane::Inputs ? length <= largest_message(lane)
+                                            : lane == Lane::Control && length == report_bytes;
+  return allowed ? sizeof(ENetProtocolSendUnsequenced) + length : 0;
 }
 
 std::size_t piece_size(const ENetPeer& peer, Bytes rest) {
@@ -68,12 +70,13 @@ Datagram inspect_datagram(const ENetHost& host, Bytes bytes) {
   if (slot >= host.peerCount) return {};
 
   Datagram datagram{Datagram::Kind::Upkeep, &host.peers[slot]};
+  if (timed) datagram.sent_at = static_cast<std::uint16_t>(number_at(bytes, 2));
   for (int count = 0; !rest.empty(); ++count) {
     if (count == ENET_PROTOCOL_MAXIMUM_PACKET_COMMANDS) return {};
     const unsigned command = rest[0];
     std::size_t size = upkeep_size(command);
     if (size == 0) datagram.kind = Datagram::Kind::Data;
-    if (command == (ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | unsequenced)) size = inputs_size(rest);
+    if (command == (ENET_PROTOCOL_COMMAND_SEND_UNSEQUENCED | unsequenced)) size = unsequenced_size(rest);
     if (command == (ENET_PROTOCOL_COMMAND_SEND_RELIABLE | acknowledged))
       size = piece_size(*datagram.peer, rest);
     if (size == 0 || size > rest.size()) return {};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "runtime/network/enet.h"
@@ -18,6 +19,8 @@ struct Datagram {
   Kind kind = Kind::Refused;
   /// Whom `Upkeep` or `Data` says that it is from. ENet checks that, and the checksum.
   const ENetPeer* peer = nullptr;
+  /// In milliseconds on the sender's clock, if it has anything reliable.
+  std::optional<std::uint16_t> sent_at;
 };
 
 /// Looks a datagram over before ENet does. ENet's own limit counts only the bytes of what waits for its turn,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "runtime/network/connection.h"
+#include "runtime/network/resend.h"
 
 namespace toco::network {
 
@@ -29,15 +29,17 @@ bool Handshakes::admit(const ENetAddress& sender) {
   return true;
 }
 
-void Handshakes::advance() {
+bool Handshakes::advance() {
   forget_settled();
   const Clock::time_point now = Clock::now();
+  bool resending = false;
   for (const Handshake& handshake : open_) {
     if (now - handshake.start > Seconds(5))
       TOCO_ENET(peer_reset)(handshake.peer);
     else
-      set_resend_times(*handshake.peer, {});
+      resending |= release_resends(*handshake.peer, Seconds(0.5), [](const ENetPacket&) { return true; });
   }
+  return resending;
 }
 
 void Handshakes::forget_settled() {

@@ -18,8 +18,9 @@ class Handshakes {
   /// Whether ENet should see a request from `sender`. If so, it has a slot, if need be in place of the oldest
   /// handshake of that machine or else of any.
   bool admit(const ENetAddress& sender);
-  /// Forgets those that are confirmed, and gives up those that took too long.
-  void advance();
+  /// Forgets those that are confirmed, and gives up those that took too long. True if ENet has something to
+  /// resend.
+  bool advance();
   [[nodiscard]] bool empty() const { return open_.empty(); }
 
  private:

@@ -14,6 +14,7 @@
 #include "runtime/network/connection.h"
 #include "runtime/network/datagram.h"
 #include "runtime/network/handshakes.h"
+#include "runtime/network/resend.h"
 #include "runtime/network/socket.h"
 #include "vm/error.h"
 
@@ -118,32 +119,26 @@ class EnetLink final : public Link {
     return connections_.try_emplace(id, id, peer, std::move(name)).first->second;
   }
 
-  /// Reads what has arrived, and sends what may be sent.
+  /// Reads what has arrived, and then sends what may be sent.
   void exchange() {
-    const bool stalled = excuse_stall();
     const std::uint32_t before = host_->totalReceivedPackets;
     int reads = 0;
-    const int least_reads = stalled ? 2 : 1;
-    do {
-      reader = this;
-      // A failure is that of one datagram: too large to read, or with no route.
-      TOCO_ENET(host_service)(host_.get(), nullptr, 0);
-      for (ENetEvent event; TOCO_ENET(host_check_events)(host_.get(), &event) > 0;) handle(event);
-      for (Connection& connection : connections()) connection.advance();
-    } while (++reads < least_reads ||
-             (reads < most_reads && host_->totalReceivedPackets - before < most_datagrams && wait(0s) > 0));
-    handshakes_.advance();
-    std::erase_if(connections_, [](const auto& entry) { return entry.second.finished(); });
+    do service();
+    while (++reads < most_reads && host_->totalReceivedPackets - before < most_datagrams && wait(0s) > 0);
+
+    bool resending = handshakes_.advance();
+    for (Connection& connection : connections()) resending |= connection.advance();
+    if (resending) service();
     transmit();
+    std::erase_if(connections_, [](const auto& entry) { return entry.second.finished(); });
   }
 
-  /// ENet resends what is overdue before it reads the acknowledgements that wait, and after a stall of this
-  /// side that is everything. This puts it off until they are read.
-  bool excuse_stall() {
-    const enet_uint32 now = TOCO_ENET(time_get)();
-    if (now - std::exchange(read_at_, now) < 20 || wait(0s) <= 0) return false;
-    for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) peer.nextTimeout = now + 2;
-    return true;
+  void service() {
+    for (ENetPeer& peer : std::span(host_->peers, host_->peerCount)) hold_resends(peer);
+    reader = this;
+    // A failure is that of one datagram: too large to read, or with no route.
+    TOCO_ENET(host_service)(host_.get(), nullptr, 0);
+    for (ENetEvent event; TOCO_ENET(host_check_events)(host_.get(), &event) > 0;) handle(event);
   }
 
   void transmit() {
@@ -164,17 +159,20 @@ class EnetLink final : public Link {
   }
 
   bool admits_datagram() {
+    const ENetAddress& sender = host_->receivedAddress;
     // No answer can be sent to port 0.
-    if (host_->receivedAddress.port == 0) return false;
+    if (sender.port == 0) return false;
     const Datagram datagram = inspect_datagram(*host_, {host_->receivedData, host_->receivedDataLength});
-    switch (datagram.kind) {
-      case Datagram::Kind::Refused: return false;
-      case Datagram::Kind::Request: return seats_ > 0 && handshakes_.admit(host_->receivedAddress);
-      case Datagram::Kind::Upkeep: return true;
-      case Datagram::Kind::Data: break;
-    }
-    const auto* connection = static_cast<const Connection*>(datagram.peer->data);
-    return connection == nullptr || !connection->congested();
+    if (datagram.kind == Datagram::Kind::Refused) return false;
+    if (datagram.kind == Datagram::Kind::Request) return seats_ > 0 && handshakes_.admit(sender);
+
+    if (sender.host != datagram.peer->address.host || sender.port != datagram.peer->address.port)
+      return false;
+    auto* connection = static_cast<Connection*>(datagram.peer->data);
+    if (connection == nullptr) return true;
+    if (datagram.sent_at)
+      connection->note_transit(static_cast<std::uint16_t>(arrival_time(*host_) - *datagram.sent_at));
+    return datagram.kind == Datagram::Kind::Upkeep || !connection->congested();
   }
 
   void handle(const ENetEvent& event) {
@@ -183,8 +181,7 @@ class EnetLink final : public Link {
     if (connection == nullptr) {
       if (event.type == ENET_EVENT_TYPE_CONNECT) answer(*event.peer, event.data);
     } else if (event.type == ENET_EVENT_TYPE_RECEIVE) {
-      connection->receive(static_cast<Lane>(event.channelID),
-                          {reinterpret_cast<const char*>(packet->data), packet->dataLength});
+      connection->receive(static_cast<Lane>(event.channelID), *packet);
     } else if (event.type == ENET_EVENT_TYPE_DISCONNECT) {
       connection->disconnected(event.data);
     } else if (event.peer->channelCount != lane_count) {
@@ -247,7 +244,6 @@ class EnetLink final : public Link {
   Connections connections_;
   std::uint32_t last_id_ = 0;
   std::size_t unsent_inputs_ = 0;
-  enet_uint32 read_at_ = 0;
 };
 
 }  // namespace

@@ -47,15 +47,19 @@ void Outbox::send_piece(ENetPeer& peer) {
   if (last) waiting_.pop_front();
 }
 
-void Outbox::mark_resent(const ENetPacket& packet) { static_cast<Piece*>(packet.userData)->resent = true; }
+void Outbox::resend(const ENetPacket& packet, bool lost) {
+  Piece& piece = *static_cast<Piece*>(packet.userData);
+  Outbox& outbox = *piece.outbox;
+  if (lost) outbox.pacer_.lost(piece.sent_at);
+  outbox.pacer_.resent(size_on_line(piece.size));
+  piece.sent_at = outbox.time();
+  piece.resent = true;
+}
 
 void Outbox::acknowledge(Piece& piece) {
   piece.arrived = true;
   pacer_.arrived(size_on_line(piece.size), piece.sent_at, time(), piece.resent);
-  for (; !open_.empty() && open_.front().arrived; open_.pop_front()) {
-    pacer_.count_loss(open_.front().sent_at, open_.front().resent);
-    backlog_ -= open_.front().size;
-  }
+  for (; !open_.empty() && open_.front().arrived; open_.pop_front()) backlog_ -= open_.front().size;
 }
 
 }  // namespace toco::network

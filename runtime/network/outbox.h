@@ -30,8 +30,8 @@ class Outbox {
   [[nodiscard]] bool ready() const { return !waiting_.empty() && open_.size() < most_open_pieces; }
   /// Gives ENet the next piece, which must be `ready`.
   void send_piece(ENetPeer& peer);
-  /// Notes that ENet has sent a piece's packet more than once.
-  static void mark_resent(const ENetPacket& packet);
+  /// Notes that a piece's packet is sent again, and whether it counts as lost.
+  static void resend(const ENetPacket& packet, bool lost);
 
   [[nodiscard]] bool empty() const { return waiting_.empty() && open_.empty(); }
   [[nodiscard]] std::size_t open_pieces() const { return open_.size(); }

@@ -2,6 +2,9 @@
 
 #include <arpa/inet.h>
 #include <fcntl.h>
+#include <linux/sockios.h>
+#include <sys/ioctl.h>
+#include <sys/time.h>
 
 #include <array>
 #include <cerrno>
@@ -39,6 +42,12 @@ Socket open_socket(const ENetAddress& address, std::size_t slots) {
   // More than a sender can have open, or the piece that the others wait for could find no room.
   host->maximumWaitingData = lane_count * most_open_pieces * piece_bytes;
   return host;
+}
+
+std::uint16_t arrival_time(const ENetHost& host) {
+  timeval time{};
+  if (ioctl(host.socket, SIOCGSTAMP, &time) != 0) gettimeofday(&time, nullptr);
+  return static_cast<std::uint16_t>(time.tv_sec * 1000 + time.tv_usec / 1000);
 }
 
 ENetAddress resolve(const Address& address) {

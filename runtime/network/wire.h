@@ -3,6 +3,10 @@
 // Each lane is the ENet channel of its number. An `Inputs` message is one unsequenced packet. Other messages
 // are cut into pieces, each a reliable packet that fits a datagram, so that they can be paced, and so that
 // ENet never sets memory aside on a peer's word.
+//
+// An unsequenced packet on the channel of `Control` is a report: two bytes, high first, with the least time
+// that recent datagrams took to reach its sender's socket. It is in milliseconds, and off by the clocks'
+// difference.
 #pragma once
 
 #include <chrono>
@@ -33,6 +37,7 @@ enum class Ending : std::uint32_t { Closed, Silent, Flooding, Malformed, Behind 
 
 /// The bytes of a message in one piece.
 constexpr std::size_t piece_bytes = 1200;
+constexpr std::size_t report_bytes = 2;
 /// With its UDP and IP headers this passes tunnels whole.
 constexpr std::size_t largest_datagram = 1250;
 /// How many pieces of a lane may be sent, counting from the oldest that is not acknowledged.
