@@ -2,31 +2,19 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "vm/store/store.h"
+#include "vm/user_folder.h"
 
 namespace toco {
-namespace {
 
 namespace fs = std::filesystem;
-
-fs::path cache_folder() {
-  const char* xdg = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (xdg != nullptr && *xdg == '/') return fs::path(xdg) / "toco";
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/toco" : fs::path();
-}
-
-}  // namespace
 
 CacheFile::CacheFile(std::string_view name, std::uintmax_t max_bytes) : max_bytes_(max_bytes) {
   std::error_code failure;
   const fs::path compiler = "/proc/self/exe";
   const auto built = fs::last_write_time(compiler, failure).time_since_epoch().count();
-  const fs::path folder = cache_folder();
-  if (failure || folder.empty()) return;
-  file_ = folder / name;
+  if (failure) return;
+  file_ = user_path(UserFolder::Cache, name);
   build_ = fmt::format("{} {}\n", built, fs::file_size(compiler, failure));
 }
 

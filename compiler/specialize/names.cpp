@@ -178,12 +178,15 @@ class NameChecker {
     return suggest(name, known, fmt::format("define it with `let {} = ...`", name));
   }
 
+  static bool is_standard_module(const std::string& name) {
+    const std::string key = "std." + name;
+    return std::ranges::count(embedded_modules(), std::string_view(key), &EmbeddedModule::key) > 0;
+  }
+
   /// Whether a name stands before a dot, and is that of a standard module.
   [[nodiscard]] bool lacks_its_use(NodeIndex index) const {
     if (diagnostics_.size() > max_suggestions) return false;
-    const std::string key = "std." + graph_[index].name;
-    if (std::ranges::count(embedded_modules(), std::string_view(key), &EmbeddedModule::key) == 0)
-      return false;
+    if (!is_standard_module(graph_[index].name)) return false;
     return std::ranges::any_of(graph_.nodes, [&](const Node& node) {
       return (node.kind == NodeKind::Field || node.kind == NodeKind::TypeName) && !node.inputs.empty() &&
              node.inputs[0].from == index;
@@ -207,8 +210,11 @@ class NameChecker {
     const Node& node = graph_[index];
     if (node.inputs.empty()) {
       if (builtin_type(node.name) || prelude().types.contains(node.name)) return;
+      const std::string module = node.name.substr(0, node.name.find('.'));
       return report(index, DiagCode::UnknownType, fmt::format("there is no type `{}`", node.name),
-                    fix_for(node.name, true));
+                    module != node.name && is_standard_module(module)
+                        ? fmt::format("add `use std.{}`", module)
+                        : fix_for(node.name, true));
     }
     const Node& qualifier = graph_[node.inputs[0].from];
     const std::optional<ModuleId> module = module_of(node.inputs[0]);

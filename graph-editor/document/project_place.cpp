@@ -2,24 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
-
 #include "vm/text_file.h"
+#include "vm/user_folder.h"
 
 namespace toco::editor::document {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Empty if the user has no home.
-fs::path state_folder() {
-  // NOLINTBEGIN(concurrency-mt-unsafe): nothing sets the environment.
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  // NOLINTEND(concurrency-mt-unsafe)
-  if (state != nullptr && *state == '/') return fs::path(state) / "toco";
-  return home != nullptr && *home == '/' ? fs::path(home) / ".local/state/toco" : fs::path();
-}
 
 bool move_back(const fs::path& stand_in, const fs::path& place) {
   if (stamp_of(place).exists()) return false;
@@ -36,7 +25,7 @@ bool move_back(const fs::path& stand_in, const fs::path& place) {
 }  // namespace
 
 fs::path stand_in_for(const fs::path& project) {
-  const fs::path folder = state_folder();
+  const fs::path folder = user_path(UserFolder::State, "projects");
   if (folder.empty()) return {};
   std::error_code ignored;
   const fs::path home = fs::weakly_canonical(fs::absolute(project, ignored).parent_path(), ignored);
@@ -44,7 +33,7 @@ fs::path stand_in_for(const fs::path& project) {
   std::string digits;
   for (const char byte : store::view(hash).substr(0, 8))
     digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return folder / "projects" / digits / project.filename();
+  return folder / digits / project.filename();
 }
 
 Journal open_project_of(const fs::path& text, const std::function<store::Value()>& first,

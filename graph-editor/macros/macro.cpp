@@ -6,7 +6,6 @@
 #include <atomic>
 #include <cctype>
 #include <condition_variable>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -19,6 +18,7 @@
 #include "graph-editor/model/cards.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
+#include "vm/user_folder.h"
 
 namespace toco::editor {
 namespace {
@@ -92,13 +92,7 @@ std::vector<StableId> in_preorder(const graph::Graph& graph, const std::vector<S
 
 std::vector<fs::path> macro_folders(const fs::path& file) {
   std::vector<fs::path> folders;
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (config != nullptr && *config == '/') {
-    folders.push_back(fs::path(config) / "toco/macros");
-  } else if (home != nullptr && *home == '/') {
-    folders.push_back(fs::path(home) / ".config/toco/macros");
-  }
+  if (fs::path own = user_path(UserFolder::Config, "macros"); !own.empty()) folders.push_back(std::move(own));
   folders.push_back(file.parent_path() / "macros");
   return folders;
 }

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <cstdlib>
 #include <fstream>
 #include <utility>
 
 #include "vm/text_file.h"
+#include "vm/user_folder.h"
 
 namespace toco::editor {
 namespace {
@@ -16,17 +16,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_recent = 10;
 
-fs::path settings_file() {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (config != nullptr && *config == '/') return fs::path(config) / "toco/editor.conf";
-  if (home != nullptr && *home == '/') return fs::path(home) / ".config/toco/editor.conf";
-  return {};
-}
-
 }  // namespace
 
-Settings::Settings() : file_(settings_file()) {
+Settings::Settings() : file_(user_path(UserFolder::Config, "editor.conf")) {
   if (std::error_code ignored; !fs::is_regular_file(file_, ignored)) return;
   std::ifstream lines(file_);
   for (std::string line; std::getline(lines, line);) {

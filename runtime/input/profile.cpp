@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <utility>
 
 #include "vm/error.h"
 #include "vm/text_file.h"
+#include "vm/user_folder.h"
 
 namespace toco {
 namespace {
@@ -27,12 +27,7 @@ std::string file_name(std::string_view name) {
 }  // namespace
 
 fs::path profiles_folder(std::string_view game) {
-  const char* config = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  const fs::path below = fs::path("toco/controls") / file_name(game);
-  if (config != nullptr && *config == '/') return config / below;
-  if (home != nullptr && *home == '/') return home / (".config" / below);
-  return {};
+  return user_path(UserFolder::Config, fs::path("controls") / file_name(game));
 }
 
 ControlsProfile::ControlsProfile(const fs::path& folder, std::string_view name, const ControlSettings& known,

@@ -6,6 +6,7 @@
 #include "runtime/scene/jobs.h"
 #include "runtime/scene/scene.h"
 #include "runtime/vulkan/abilities.h"
+#include "runtime/vulkan/graphics_pipeline.h"
 
 namespace toco::scene {
 namespace {
@@ -24,14 +25,6 @@ vulkan::Handle<VkDescriptorSetLayout> make_set(const vulkan::Device& device,
                                              .pBindings = bindings.data()};
   return vulkan::make(device.get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
                       "create a descriptor set layout");
-}
-
-vulkan::Handle<VkShaderModule> load(const vulkan::Device& device, Words code) {
-  if (code.empty()) return {};
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = code.size_bytes(),
-                                      .pCode = code.data()};
-  return vulkan::make(device.get(), vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
 }
 
 VkPipelineColorBlendAttachmentState blending(Mix mix) {
@@ -100,77 +93,31 @@ Pipelines::Pipeline Pipelines::make(const Recipe& recipe, const Shader* shader) 
   if (shader != nullptr) vulkan::require_abilities(*device_, *shader);
   const JobInfo job = info_of(recipe);
   const Source& source = job.source;
-  const auto vertex = load(*device_, source.vertex_code);
-  const auto fragment = load(*device_, shader != nullptr ? Words(shader->code().spirv) : job.fragment_code);
   const VkSpecializationMapEntry entry{0, 0, sizeof recipe.features};
-  const VkSpecializationInfo features{1, &entry, sizeof recipe.features, &recipe.features};
-  const auto stage = [&](VkShaderStageFlagBits kind, VkShaderModule code) {
-    return VkPipelineShaderStageCreateInfo{.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                           .stage = kind,
-                                           .module = code,
-                                           .pName = "main",
-                                           .pSpecializationInfo = &features};
-  };
-  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get()),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get())};
-
   const std::array<VkVertexInputBindingDescription, 2> buffers{
       {{0, source.instance_bytes, VK_VERTEX_INPUT_RATE_INSTANCE},
        {1, sizeof(assets::Vertex), VK_VERTEX_INPUT_RATE_VERTEX}}};
-  const VkPipelineVertexInputStateCreateInfo input{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-      .vertexBindingDescriptionCount = (source.instance_bytes > 0 ? 1U : 0U) + (source.is_mesh ? 1U : 0U),
-      .pVertexBindingDescriptions = buffers.data(),
-      .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(source.attributes.size()),
-      .pVertexAttributeDescriptions = source.attributes.data()};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology =
-          source.is_mesh ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-      .cullMode = recipe.two_sided ? 0 : source.culled,
-      .frontFace = recipe.mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
-      .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo samples{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
   const VkPipelineDepthStencilStateCreateInfo depth{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
       .depthTestEnable = VK_TRUE,
       .depthWriteEnable = job.step == Step::Lighting ? VK_FALSE : VK_TRUE,
       .depthCompareOp = job.depth};
   const std::array mixes{blending(job.mix), blending(job.mix), blending(job.mix)};
-  const VkPipelineColorBlendStateCreateInfo blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-      .attachmentCount = colors_in(job.step),
-      .pAttachments = mixes.data()};
-  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-  const VkPipelineDynamicStateCreateInfo dynamic{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-      .dynamicStateCount = dynamic_states.size(),
-      .pDynamicStates = dynamic_states.data()};
-
   const compute::Pipelines::Layout& shared = layout(shader != nullptr ? shader->signature().arrays : 0);
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .stageCount = fragment.get() != VK_NULL_HANDLE ? 2U : 1U,
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &samples,
-                                          .pDepthStencilState = &depth,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = shared.pipeline.get(),
-                                          .renderPass = targets_->pass(job.step)};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  vulkan::check(vkCreateGraphicsPipelines(device_->get(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-                "create a pipeline");
-  return {&shared, {device_->get(), pipeline, vkDestroyPipeline}};
+  const vulkan::GraphicsPipeline wanted{
+      .vertex_code = source.vertex_code,
+      .fragment_code = shader != nullptr ? Words(shader->code().spirv) : job.fragment_code,
+      .constants = {1, &entry, sizeof recipe.features, &recipe.features},
+      .buffers = std::span(buffers).first((source.instance_bytes > 0 ? 1U : 0U) + (source.is_mesh ? 1U : 0U)),
+      .attributes = source.attributes,
+      .topology = source.is_mesh ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP,
+      .culled = recipe.two_sided ? 0 : source.culled,
+      .front = recipe.mirrored ? VK_FRONT_FACE_CLOCKWISE : VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .depth = &depth,
+      .blends = std::span(mixes).first(colors_in(job.step)),
+      .layout = shared.pipeline.get(),
+      .pass = targets_->pass(job.step)};
+  return {&shared, vulkan::make_pipeline(*device_, wanted)};
 }
 
 }  // namespace toco::scene

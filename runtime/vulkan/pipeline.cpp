@@ -3,25 +3,10 @@
 #include <array>
 
 #include "runtime/draw/picture.h"
+#include "runtime/vulkan/graphics_pipeline.h"
 
 namespace toco::vulkan {
 namespace {
-
-Handle<VkShaderModule> shader(const Device& device, std::span<const std::uint32_t> code) {
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = code.size_bytes(),
-                                      .pCode = code.data()};
-  return make(device.get(), vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
-}
-
-VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, VkShaderModule code,
-                                      const VkSpecializationInfo& constants) {
-  return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-          .stage = kind,
-          .module = code,
-          .pName = "main",
-          .pSpecializationInfo = &constants};
-}
 
 /// Light that is added, taken away or multiplied leaves the target's alpha alone.
 VkPipelineColorBlendAttachmentState blending(Blend blend, bool opaque) {
@@ -141,57 +126,19 @@ Handle<VkFramebuffer> make_framebuffer(const Device& device, VkRenderPass pass, 
 
 Handle<VkPipeline> blended_pipeline(const Device& device, VkPipelineLayout layout, VkRenderPass pass,
                                     const Shaders& shaders) {
-  const auto vertex = shader(device, shaders.vertex_code);
-  const auto fragment = shader(device, shaders.fragment_code);
   constexpr std::array<VkSpecializationMapEntry, 2> entries{
       {{0, 0, sizeof(VkBool32)}, {1, sizeof(VkBool32), sizeof(VkBool32)}}};
-  const VkSpecializationInfo constants{entries.size(), entries.data(), sizeof shaders.constants,
-                                       shaders.constants.data()};
-  const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get(), constants),
-                          stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get(), constants)};
-
-  const VkPipelineVertexInputStateCreateInfo input{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-      .vertexBindingDescriptionCount = shaders.attributes.empty() ? 0U : 1U,
-      .pVertexBindingDescriptions = &shaders.binding,
-      .vertexAttributeDescriptionCount = static_cast<std::uint32_t>(shaders.attributes.size()),
-      .pVertexAttributeDescriptions = shaders.attributes.data()};
-  const VkPipelineInputAssemblyStateCreateInfo assembly{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO, .topology = shaders.topology};
-  const VkPipelineViewportStateCreateInfo viewport{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, .viewportCount = 1, .scissorCount = 1};
-  const VkPipelineRasterizationStateCreateInfo raster{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
-  const VkPipelineMultisampleStateCreateInfo samples{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-  const VkPipelineColorBlendAttachmentState over = blending(shaders.blend, shaders.opaque);
-  const VkPipelineColorBlendStateCreateInfo blend{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-      .attachmentCount = 1,
-      .pAttachments = &over};
-  const std::array dynamic_states{VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
-  const VkPipelineDynamicStateCreateInfo dynamic{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-      .dynamicStateCount = dynamic_states.size(),
-      .pDynamicStates = dynamic_states.data()};
-
-  const VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .stageCount = stages.size(),
-                                          .pStages = stages.data(),
-                                          .pVertexInputState = &input,
-                                          .pInputAssemblyState = &assembly,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &raster,
-                                          .pMultisampleState = &samples,
-                                          .pColorBlendState = &blend,
-                                          .pDynamicState = &dynamic,
-                                          .layout = layout,
-                                          .renderPass = pass};
-  VkPipeline pipeline = VK_NULL_HANDLE;
-  check(vkCreateGraphicsPipelines(device.get(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
-        "create a pipeline");
-  return {device.get(), pipeline, vkDestroyPipeline};
+  const std::array over{blending(shaders.blend, shaders.opaque)};
+  return make_pipeline(device, {.vertex_code = shaders.vertex_code,
+                                .fragment_code = shaders.fragment_code,
+                                .constants = {entries.size(), entries.data(), sizeof shaders.constants,
+                                              shaders.constants.data()},
+                                .buffers = {&shaders.binding, shaders.attributes.empty() ? 0U : 1U},
+                                .attributes = shaders.attributes,
+                                .topology = shaders.topology,
+                                .blends = over,
+                                .layout = layout,
+                                .pass = pass});
 }
 
 }  // namespace toco::vulkan
