@@ -1,8 +1,7 @@
 #include "compiler/graph/project_file.h"
 
-#include <span>
-
 #include "compiler/graph/stored_graph.h"
+#include "compiler/graph/value_reuse.h"
 #include "vm/store/page_check.h"
 #include "vm/store/store.h"
 
@@ -12,7 +11,7 @@ namespace {
 using store::Item;
 using store::Value;
 
-Value module_value(const Project& project, const Module& module) {
+Value module_value(const Project& project, const Module& module, Value graph) {
   std::vector<Item> uses;
   uses.reserve(module.uses.size());
   for (const auto& [node, used] : module.uses) {
@@ -24,7 +23,7 @@ Value module_value(const Project& project, const Module& module) {
                       {"name", Value::text(module.name)},
                       {"standard", Value::boolean(module.standard)},
                       {"uses", Value::cell(std::move(uses))},
-                      {"graph", graph::to_value(module.graph)}});
+                      {"graph", std::move(graph)}});
 }
 
 StoredModule module_of(const Value& value) {
@@ -45,10 +44,13 @@ bool is_project_file(const std::filesystem::path& file) {
 }
 
 Value program_value(const Project& project) {
+  return program_value_with(project, [&](ModuleId id) { return graph::to_value(project[id].graph); });
+}
+
+Value program_value_with(const Project& project, const std::function<Value(ModuleId)>& graph_value) {
   std::vector<Item> modules;
-  for (const Module& module : std::span(project.modules).subspan(static_cast<std::size_t>(Project::main))) {
-    modules.push_back({"", module_value(project, module)});
-  }
+  for (auto k = static_cast<std::size_t>(Project::main); k < project.modules.size(); ++k)
+    modules.push_back({"", module_value(project, project.modules[k], graph_value(static_cast<ModuleId>(k)))});
   return Value::cell({{"modules", Value::cell(std::move(modules))}});
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <memory_resource>
 #include <unordered_map>
 
 #include "compiler/graph/walk.h"
@@ -17,6 +18,8 @@ using store::Value;
 /// Builds a cell, leaving out whatever is empty, false or zero.
 class Fields {
  public:
+  explicit Fields(std::size_t usual = 1) { items_.reserve(usual); }
+
   Fields& put(std::string_view key, Value value) {
     items_.push_back({std::string(key), std::move(value)});
     return *this;
@@ -32,6 +35,7 @@ class Fields {
     return list(key, {{"", Value::integer(point.x)}, {"", Value::integer(point.y)}});
   }
   Fields& gap(std::string_view key, const Gap& gap) {
+    if (gap.lines.empty() && !gap.trailing && !gap.line_break) return *this;
     std::vector<Item> lines;
     lines.reserve(gap.lines.size());
     for (const std::string& line : gap.lines) lines.push_back({"", Value::text(line)});
@@ -72,7 +76,7 @@ void put_placement(Fields& fields, const Placement& placement) {
 }
 
 Item node_item(const Graph& graph, const Node& node) {
-  Fields fields;
+  Fields fields(3);
   fields.put("id", id_value(node));
   if (node.kind == NodeKind::Operator) fields.put("op", Value::symbol(info(node.op).spelling));
   fields.text("name", node.name).text("text", node.text).flag("flag", node.flag);
@@ -190,6 +194,10 @@ Shape shape_of(const Node& node) {
 class Reader {
  public:
   Graph run(const Value& value) && {
+    std::size_t count = 0;
+    for (const Item& part : value.items()) count += part.value.items().size();
+    graph_.nodes.reserve(count);
+    indices_.reserve(count);
     for (const Item& part : value.items()) {
       if (part.value.items().empty()) throw Damaged("a definition has no nodes");
       if (!graph_.nodes.empty())
@@ -241,7 +249,9 @@ class Reader {
 
   void connect(Node& node, const Value& cell) const {
     if (const Value* type = cell.find("type")) node.type = wire_of(*type);
-    for (const Item& input : list_in(cell, "inputs")) node.inputs.push_back(wire_of(input.value));
+    const std::vector<Item>& inputs = list_in(cell, "inputs");
+    node.inputs.reserve(inputs.size());
+    for (const Item& input : inputs) node.inputs.push_back(wire_of(input.value));
     for (const Item& member : list_in(cell, "members")) node.members.push_back(index_of(member.value));
     if (node.kind == NodeKind::Operator)
       node.op = operator_named(cell.at("op").as_symbol(), node.inputs.size());
@@ -271,18 +281,23 @@ class Reader {
   }
 
   Graph graph_;
-  std::unordered_map<StableId, NodeIndex> indices_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<StableId, NodeIndex> indices_{&memory_};
 };
 
 }  // namespace
 
+Value part_value(const Graph& graph, NodeIndex top) {
+  const std::vector<NodeIndex> order = top == Graph::root ? std::vector{top} : preorder(graph, top);
+  std::vector<Item> nodes;
+  nodes.reserve(order.size());
+  for (const NodeIndex index : order) nodes.push_back(node_item(graph, graph[index]));
+  return Value::cell(std::move(nodes));
+}
+
 Value to_value(const Graph& graph) {
-  std::vector<Item> parts{{"", Value::cell({node_item(graph, graph[Graph::root])})}};
-  for (const NodeIndex item : graph[Graph::root].members) {
-    std::vector<Item> nodes;
-    for (const NodeIndex index : preorder(graph, item)) nodes.push_back(node_item(graph, graph[index]));
-    parts.push_back({"", Value::cell(std::move(nodes))});
-  }
+  std::vector<Item> parts{{"", part_value(graph, Graph::root)}};
+  for (const NodeIndex item : graph[Graph::root].members) parts.push_back({"", part_value(graph, item)});
   return Value::cell(std::move(parts));
 }
 

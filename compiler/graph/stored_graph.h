@@ -10,6 +10,9 @@ namespace toco::graph {
 /// so a change to one item leaves the others' values as they were. Locations are left out.
 store::Value to_value(const Graph& graph);
 
+/// One of those lists: for the root, or for a top-level item.
+store::Value part_value(const Graph& graph, NodeIndex top);
+
 /// The nodes are in preorder.
 /// @throws store::Damaged unless it is a graph in which each node has the wires that its kind needs.
 Graph from_value(const store::Value& value);

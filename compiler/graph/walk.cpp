@@ -117,6 +117,12 @@ std::optional<std::size_t> passed_through(const Graph& graph, NodeIndex node) {
 
 void renumber(Graph& graph) {
   const std::vector<NodeIndex> order = preorder(graph);
+  if (order.size() == graph.nodes.size() && std::ranges::is_sorted(order)) {
+    for (const NodeIndex index : order) {
+      for (const NodeIndex member : graph[index].members) graph[member].owner = index;
+    }
+    return;
+  }
   std::vector<NodeIndex> moved_to(graph.nodes.size());
   for (std::size_t i = 0; i < order.size(); ++i) moved_to[slot(order[i])] = static_cast<NodeIndex>(i);
   std::vector<Node> nodes;

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <memory_resource>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
@@ -29,15 +31,17 @@ StableId derive(StableId around, std::string_view key) {
   return StableId{mix(static_cast<std::uint64_t>(around), key)};
 }
 
-/// What tells a node from the others of its kind in one definition.
-std::string distinction(const Graph& graph, const Node& node) {
-  if (node.kind == NodeKind::Operator) return std::string(info(node.op).spelling);
-  if (node.kind == NodeKind::Call) return written_name(graph[node.inputs[0].from]);
-  if (node.kind == NodeKind::Next) return written_name(graph[node.inputs[1].from]);
-  if (node.kind != NodeKind::Test) return written_name(node);
+/// Its kind, and what tells it from the others of that kind in one definition.
+std::string key_of(const Graph& graph, const Node& node) {
+  std::string key(name_of(node.kind));
+  key += ':';
+  if (node.kind == NodeKind::Operator) return key += info(node.op).spelling;
+  if (node.kind == NodeKind::Call) return key += written_name(graph[node.inputs[0].from]);
+  if (node.kind == NodeKind::Next) return key += written_name(graph[node.inputs[1].from]);
+  if (node.kind != NodeKind::Test) return key += written_name(node);
   std::string name = node.text;
   std::ranges::replace_if(name, [](char c) { return c <= ' ' || c > '~'; }, '_');
-  return name;
+  return key += name;
 }
 
 struct Keyed {
@@ -45,11 +49,29 @@ struct Keyed {
   std::string key;
 };
 
+/// Tells the later parts that have one key from the first.
+void number_namesakes(std::vector<Keyed>& parts) {
+  const auto number = [](Keyed& part, std::size_t earlier) {
+    if (earlier > 0) part.key.append(1, '~').append(std::to_string(earlier));
+  };
+  // Most definitions have a handful of parts, for which a table costs more than it saves.
+  constexpr std::size_t few = 32;
+  if (parts.size() <= few) {
+    for (std::size_t k = parts.size(); k-- > 1;)
+      number(parts[k], std::ranges::count(std::span(parts).first(k), parts[k].key, &Keyed::key));
+    return;
+  }
+  std::unordered_map<std::string, std::size_t> counts;
+  for (Keyed& part : parts) number(part, counts[part.key]++);
+}
+
 /// The nodes whose nearest enclosing definition this is, in preorder.
 std::vector<Keyed> parts_of(const Graph& graph, NodeIndex definition) {
   std::vector<Keyed> parts;
-  std::unordered_map<std::string, std::size_t> counts;
   std::vector<NodeIndex> pending;
+  constexpr std::size_t usual = 8;
+  parts.reserve(usual);
+  pending.reserve(usual);
   const auto expand = [&](NodeIndex index) {
     const std::ptrdiff_t before = std::ssize(pending);
     for_each_child(graph, graph[index], [&](NodeIndex child) { pending.push_back(child); });
@@ -60,28 +82,46 @@ std::vector<Keyed> parts_of(const Graph& graph, NodeIndex definition) {
     const NodeIndex index = pending.back();
     pending.pop_back();
     const Node& node = graph[index];
-    std::string key = std::string(name_of(node.kind)) + ":" + distinction(graph, node);
-    if (const std::size_t earlier = counts[key]++; earlier > 0) key += fmt::format("~{}", earlier);
-    parts.push_back({index, std::move(key)});
+    parts.push_back({index, key_of(graph, node)});
     if (!is_member(node.kind)) expand(index);
   }
+  number_namesakes(parts);
   return parts;
 }
 
-/// For each node, a hash of all that it owns which no renaming of definitions changes.
-std::vector<std::uint32_t> sums_of(const Graph& graph) {
-  std::vector<std::uint32_t> sums(graph.nodes.size());
-  const std::vector<NodeIndex> order = preorder(graph);
-  for (auto index = order.rbegin(); index != order.rend(); ++index) {
-    const Node& node = graph[*index];
-    std::string form = fmt::format("{} {}", name_of(node.kind), node.number);
-    if (node.kind == NodeKind::Operator) form += info(node.op).spelling;
-    if (!is_member(node.kind)) form += node.name + (node.flag ? "+" : "-") + node.text;
-    for_each_child(graph, node, [&](NodeIndex child) { form += fmt::format(" {}", sums[slot(child)]); });
-    sums[slot(*index)] = static_cast<std::uint32_t>(mix(0, form));
+/// For each node, a hash of all that it owns which no renaming of definitions changes. Each is found when it is
+/// first asked for.
+class Sums {
+ public:
+  explicit Sums(const Graph& graph) : graph_(graph) {}
+
+  std::uint32_t of(NodeIndex top) {
+    sums_.resize(graph_.nodes.size());
+    if (const std::optional<std::uint32_t> known = sums_[slot(top)]) return *known;
+    const std::vector<NodeIndex> order = preorder(graph_, top);
+    std::uint32_t sum = 0;
+    for (auto index = order.rbegin(); index != order.rend(); ++index) {
+      const std::optional<std::uint32_t> known = sums_[slot(*index)];
+      sums_[slot(*index)] = sum = known ? *known : add_up(graph_[*index]);
+    }
+    return sum;
   }
-  return sums;
-}
+
+ private:
+  std::uint32_t add_up(const Node& node) {
+    const auto add_number = [&](std::uint64_t number) { form_.append(1, ' ').append(fmt::format_int(number).c_str()); };
+    form_ = name_of(node.kind);
+    add_number(node.number);
+    if (node.kind == NodeKind::Operator) form_ += info(node.op).spelling;
+    if (!is_member(node.kind)) form_.append(node.name).append(1, node.flag ? '+' : '-').append(node.text);
+    for_each_child(graph_, node, [&](NodeIndex child) { add_number(sums_[slot(child)].value_or(0)); });
+    return static_cast<std::uint32_t>(mix(0, form_));
+  }
+
+  const Graph& graph_;
+  std::vector<std::optional<std::uint32_t>> sums_;
+  std::string form_;
+};
 
 /// Reads numbers that commas separate, which must be all of `text`.
 template <class Number>
@@ -152,9 +192,8 @@ struct Record {
 
 class IdAssigner {
  public:
-  IdAssigner(Graph& graph, const std::vector<SectionEntry>& section) : graph_(graph), records_(1) {
+  IdAssigner(Graph& graph, const std::vector<SectionEntry>& section) : graph_(graph), records_(1), sums_(graph) {
     for (const SectionEntry& entry : section) file(entry);
-    if (!section.empty()) sums_ = sums_of(graph);
     taken_.reserve(graph.nodes.size());
   }
 
@@ -195,7 +234,7 @@ class IdAssigner {
   }
 
   /// Finds each part's record by its key, or else by its sum; it then takes over the old key.
-  std::vector<const Record*> match(std::vector<Keyed>& parts, const Record* around) const {
+  std::vector<const Record*> match(std::vector<Keyed>& parts, const Record* around) {
     std::vector<const Record*> matches(parts.size());
     if (around == nullptr || around->below.empty()) return matches;
     auto left = around->below;
@@ -206,10 +245,11 @@ class IdAssigner {
     for (const auto& [key, index] : left) {
       if (const auto sum = records_[index].entry.sum) by_sum.emplace(*sum, std::pair(key, index));
     }
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      const std::uint32_t sum = sums_[slot(parts[i].node)];
+    for (std::size_t i = 0; i < parts.size() && !by_sum.empty(); ++i) {
+      if (matches[i] != nullptr) continue;
+      const std::uint32_t sum = sums_.of(parts[i].node);
       const auto found = by_sum.lower_bound(sum);
-      if (matches[i] != nullptr || found == by_sum.end() || found->first != sum) continue;
+      if (found == by_sum.end() || found->first != sum) continue;
       parts[i].key = found->second.first;
       matches[i] = &records_[found->second.second];
       by_sum.erase(found);
@@ -228,17 +268,33 @@ class IdAssigner {
 
   Graph& graph_;
   std::vector<Record> records_;  ///< The first is the module's.
-  std::vector<std::uint32_t> sums_;
+  Sums sums_;
   std::unordered_set<StableId> reserved_;
-  std::unordered_set<StableId> taken_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_set<StableId> taken_{&memory_};
 };
 
 class SectionWriter {
  public:
   SectionWriter(const Graph& graph, bool every_definition)
-      : graph_(graph), every_definition_(every_definition) {}
+      : graph_(graph), every_definition_(every_definition), sums_(graph) {}
 
-  /// The lines of a node and, if it is a definition, of its parts. `address` is empty or ends in a space.
+  /// The section, with what `known` gives for a top-level item's place and key, if anything, as its lines.
+  template <class Known>
+  std::string section(const Known& known) {
+    std::string all = lines(Graph::root, StableId{}, "");
+    const std::vector<Keyed> items = parts_of(graph_, Graph::root);
+    for (std::size_t k = 0; k < items.size(); ++k) {
+      const std::optional<std::string_view> kept = known(k, items[k].key);
+      if (kept) all += *kept;
+      if (!kept) all += lines(items[k].node, derive(graph_[Graph::root].id, items[k].key), items[k].key + " ");
+    }
+    return all.empty() ? "" : fmt::format("{}\n{}", heading, all);
+  }
+
+ private:
+  /// The lines of a node and, if it is a definition in the module, of its parts. `address` is empty or ends in
+  /// a space.
   std::string lines(NodeIndex index, StableId derived, const std::string& address) {
     const Node& node = graph_[index];
     std::string facts;
@@ -256,22 +312,21 @@ class SectionWriter {
                                frame.position.y, frame.size.x, frame.size.y, escape(frame.title));
       }
     }
-    if (is_member(node.kind)) {
+    if (is_member(node.kind) && index != Graph::root) {
       for (const Keyed& part : parts_of(graph_, index)) {
-        further += lines(part.node, derive(node.id, part.key), address + part.key + " ");
+        const Node& own = graph_[part.node];
+        const StableId id = derive(node.id, part.key);
+        if (is_member(own.kind) || own.id != id || graph_.placements.contains(own.id))
+          further += lines(part.node, id, address + part.key + " ");
       }
-      if (index != Graph::root && (every_definition_ || !facts.empty() || !further.empty())) {
-        if (sums_.empty()) sums_ = sums_of(graph_);
-        facts += fmt::format(" sum={:08x}", sums_[slot(index)]);
-      }
+      if (every_definition_ || !facts.empty() || !further.empty()) facts += fmt::format(" sum={:08x}", sums_.of(index));
     }
     return facts.empty() ? further : fmt::format("{}{}{}\n{}", line_start, address, facts.substr(1), further);
   }
 
- private:
   const Graph& graph_;
   bool every_definition_;
-  std::vector<std::uint32_t> sums_;
+  Sums sums_;
 };
 
 }  // namespace
@@ -296,14 +351,23 @@ std::vector<SectionEntry> take_closing_section(std::vector<Comment>& comments) {
 void assign_ids(Graph& graph, const std::vector<SectionEntry>& section) { IdAssigner(graph, section).run(); }
 
 void derive_ids(Graph& graph, const std::vector<bool>& lacks_id) {
-  std::unordered_set<StableId> taken;
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_set<StableId> taken(&memory);
   taken.reserve(graph.nodes.size());
   const std::vector<NodeIndex> order = preorder(graph);
   for (const NodeIndex index : order) {
     if (!lacks_id[slot(index)]) taken.insert(graph[index].id);
   }
+  // For an expression this says the same of what it owns, which its definition then takes over.
+  std::vector<bool> has_lacking_parts(graph.nodes.size());
+  for (auto index = order.rbegin(); index != order.rend(); ++index) {
+    for_each_child(graph, graph[*index], [&](NodeIndex child) {
+      if (lacks_id[slot(child)] || (!is_member(graph[child].kind) && has_lacking_parts[slot(child)]))
+        has_lacking_parts[slot(*index)] = true;
+    });
+  }
   for (const NodeIndex definition : order) {
-    if (!is_member(graph[definition].kind)) continue;
+    if (!has_lacking_parts[slot(definition)] || !is_member(graph[definition].kind)) continue;
     for (const Keyed& part : parts_of(graph, definition)) {
       if (!lacks_id[slot(part.node)]) continue;
       StableId id = derive(graph[definition].id, part.key);
@@ -314,8 +378,35 @@ void derive_ids(Graph& graph, const std::vector<bool>& lacks_id) {
 }
 
 std::string closing_section(const Graph& graph, bool every_definition) {
-  const std::string lines = SectionWriter(graph, every_definition).lines(Graph::root, StableId{}, "");
-  return lines.empty() ? "" : fmt::format("{}\n{}", heading, lines);
+  return SectionWriter(graph, every_definition).section([](std::size_t, const std::string&) { return std::nullopt; });
+}
+
+std::string closing_section_after(const Graph& old, std::string_view old_section, const Graph& graph, Stretch changed) {
+  // The lines of one item stand together, and start with its key.
+  std::unordered_map<std::string_view, std::string_view> by_key;
+  while (!old_section.empty()) {
+    const std::string_view line = old_section.substr(0, std::min(old_section.find('\n'), old_section.size() - 1) + 1);
+    old_section.remove_prefix(line.size());
+    const std::string_view words = line.substr(line_start.size());
+    std::string_view& lines = by_key.try_emplace(words.substr(0, words.find(' ')), line).first->second;
+    lines = {lines.data(), line.data() + line.size()};
+  }
+  const std::vector<Keyed> old_items = parts_of(old, Graph::root);
+  const std::size_t count = graph[Graph::root].members.size();
+  return SectionWriter(graph, false).section([&](std::size_t k, const std::string& key) -> std::optional<std::string_view> {
+    const bool outside = k < changed.before || k >= count - changed.after;
+    if (!outside || old_items[k < changed.before ? k : k + old_items.size() - count].key != key) return std::nullopt;
+    const auto found = by_key.find(key);
+    return found != by_key.end() ? found->second : "";
+  });
+}
+
+std::pair<std::string_view, std::string_view> split_at_section(std::string_view text) {
+  const std::string opening = fmt::format("\n\n{}\n", heading);
+  if (text.starts_with(opening.substr(2))) return {"", text};
+  const std::size_t start = text.find(opening);
+  if (start == std::string_view::npos) return {text, ""};
+  return {text.substr(0, start + 1), text.substr(start + 2)};
 }
 
 }  // namespace toco::syntax

@@ -7,9 +7,12 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "compiler/graph/graph.h"
+#include "compiler/graph/stretch.h"
 #include "compiler/text/lexer.h"
 
 namespace toco::syntax {
@@ -35,5 +38,12 @@ void derive_ids(graph::Graph& graph, const std::vector<bool>& lacks_id);
 /// The graph's section; empty if all ids are the derived ones and nothing is placed.
 /// With `every_definition` each has a line, so that it is found even if the text renames it.
 std::string closing_section(const graph::Graph& graph, bool every_definition = false);
+
+/// The same, for a graph that differs only in `changed` from `old`, whose section is `old_section`.
+std::string closing_section_after(const graph::Graph& old, std::string_view old_section, const graph::Graph& graph,
+                                  graph::Stretch changed);
+
+/// The code and the closing section of what `print` gave, without the blank line between them.
+std::pair<std::string_view, std::string_view> split_at_section(std::string_view text);
 
 }  // namespace toco::syntax

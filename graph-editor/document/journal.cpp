@@ -5,7 +5,6 @@
 
 #include <utility>
 
-#include "compiler/graph/project_file.h"
 #include "compiler/versions/ledger.h"
 
 namespace toco::editor::document {
@@ -92,7 +91,7 @@ Journal::Journal(std::filesystem::path file, const std::function<Value()>& first
 void Journal::create(const Value& program) {
   Store::update(file_, [&](Transaction& change) {
     if (!change.root(main_branch))
-      put(change, {.program = change.put(program), .agreements = head_.agreements});
+      put(change, {.program = memo_.put(change, program), .agreements = head_.agreements});
   });
 }
 
@@ -102,6 +101,10 @@ void Journal::open() {
   store_ = std::make_unique<Store>(file_, writable ? Store::Access::Write : Store::Access::Read);
   opened_ = stamp;
   writable_ = writable;
+}
+
+std::vector<StoredModule> Journal::modules() {
+  return checked_.empty() ? modules_of(program_) : std::exchange(checked_, {});
 }
 
 const StepLabel* Journal::next(Direction direction) const {
@@ -123,15 +126,16 @@ bool Journal::read() {
   Roots roots;
   Head head;
   Value program;
+  std::vector<StoredModule> modules;
   bool lacks_ours = false;
   const auto look = [&](const Transaction& view) {
     roots = roots_in(view);
     if (!roots.program) throw store::Damaged("it holds no program");
     if (roots == roots_) return;
     head = roots.head ? head_of(view.get(*roots.head)) : Head{*roots.program};
-    program = roots.program == roots_.program ? program_ : view.get(*roots.program);
+    program = roots.program == roots_.program ? program_ : memo_.get(view, *roots.program);
     // So that a program that is no graph counts as damage to this file.
-    if (roots.program != roots_.program) modules_of(program);
+    if (roots.program != roots_.program) modules = modules_of(program);
     lacks_ours = roots_.program && !view.contains(*roots_.program);
   };
   store_->read(look);
@@ -154,6 +158,7 @@ bool Journal::read() {
   roots_ = roots;
   head_ = std::move(head);
   program_ = std::move(program);
+  if (changed) checked_ = std::move(modules);
   return changed;
 }
 
@@ -166,13 +171,14 @@ void Journal::write(const Value& program, const Agreements& agreements, const Ed
       throw Overtaken(fmt::format("another program keeps changing '{}'", file_.string()));
     head = head_;
     edit(change, head);
-    if (program != program_) head.program = change.put(program);
+    if (head.program == head_.program && program != program_) head.program = memo_.put(change, program);
     head.agreements = agreements;
     roots = put(change, head);
   });
   roots_ = roots;
   head_ = std::move(head);
   program_ = program;
+  checked_.clear();
 }
 
 void Journal::add_step(const StepLabel& label, const Value& program, const Agreements& agreements) {
@@ -190,7 +196,7 @@ void Journal::amend(const Value& program, const Agreements& agreements) {
 Value Journal::peek(Direction direction) {
   const std::optional<Step>& step = direction == Direction::Undo ? head_.undo : head_.redo;
   Value program = program_;
-  if (step) store_->read([&](const Transaction& view) { program = view.get(step->program); });
+  if (step) store_->read([&](const Transaction& view) { program = memo_.get(view, step->program); });
   return program;
 }
 
@@ -199,6 +205,8 @@ void Journal::move(Direction direction, const Value& program, const Agreements& 
     std::optional<Step>& from = direction == Direction::Undo ? head.undo : head.redo;
     if (!from) return;
     push(change, direction == Direction::Undo ? head.redo : head.undo, from->label, head.program);
+    // A program that format 1 stored thus gets its old hash back, by which versions know it.
+    if (memo_.get(change, from->program) == program) head.program = from->program;
     from = from->below ? step_of(change.get(*from->below)) : std::nullopt;
   });
 }

@@ -6,10 +6,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "compiler/graph/graph.h"
+#include "compiler/graph/project_file.h"
 #include "vm/file_stamp.h"
-#include "vm/store/store.h"
+#include "vm/store/memo.h"
 
 namespace toco::editor::document {
 
@@ -54,6 +55,8 @@ class Journal {
   [[nodiscard]] bool writable() const { return writable_; }
   [[nodiscard]] bool created() const { return created_; }
   [[nodiscard]] const store::Value& program() const { return program_; }
+  /// The modules of `program`.
+  std::vector<StoredModule> modules();
   [[nodiscard]] const Agreements& agreements() const { return head_.agreements; }
   /// Null at the end of the history.
   [[nodiscard]] const StepLabel* next(Direction direction) const;
@@ -113,6 +116,8 @@ class Journal {
   Roots roots_;
   Head head_;
   store::Value program_;
+  store::Memo memo_;                   ///< Of programs.
+  std::vector<StoredModule> checked_;  ///< Those of `program_`, from when it was read until they are asked for.
 };
 
 }  // namespace toco::editor::document

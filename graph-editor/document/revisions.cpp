@@ -7,6 +7,10 @@
 #include <span>
 
 #include "compiler/libraries/library.h"
+#include "compiler/graph/locate.h"
+#include "compiler/graph/value_reuse.h"
+#include "compiler/text/load.h"
+#include "graph-editor/document/retext.h"
 
 namespace toco::editor::document {
 namespace {
@@ -16,6 +20,20 @@ using store::Hash;
 template <class SomeProject>
 auto after_prelude(SomeProject& project) {
   return std::span(project.modules).subspan(static_cast<std::size_t>(Project::main));
+}
+
+/// Null if it has no such module.
+const store::Value* graph_value(const Revision& revision, const std::string& key) {
+  for (const store::Item& module : revision.value.at("modules").items()) {
+    if (module.value.at("key").as_text() == key) return &module.value.at("graph");
+  }
+  return nullptr;
+}
+
+const store::Value& graph_of(const Revision& revision, const Module& module) {
+  const store::Value* graph = graph_value(revision, module.key);
+  if (graph == nullptr) throw Error(fmt::format("'{}' is no longer a part of the program", module.key));
+  return *graph;
 }
 
 /// A project may know a module under another path than the one that a `use` gives, since files can be links.
@@ -62,11 +80,25 @@ Agreement Revisions::agreement(const Module& module) const {
   return found != journal_.agreements().end() ? found->second : Agreement{};
 }
 
+Hash Revisions::graph_hash(const Module& module) const {
+  const store::Value& graph = graph_of(*current_, module);
+  Hashed& known = hashed_[module.key];
+  known = {graph, known.graph == graph ? known.hash : hash_of_graph(graph)};
+  return known.hash;
+}
+
+bool Revisions::has_graph(const Module& module, const Hash& hash) const {
+  const auto known = hashed_.find(module.key);
+  if (known != hashed_.end() && known->second.hash == hash && known->second.graph != graph_of(*current_, module))
+    return false;
+  return graph_hash(module) == hash;
+}
+
 Journal::News Revisions::catch_up() {
   const Journal::News news = journal_.catch_up();
   behind_ = behind_ || news == Journal::News::Changed;
   if (!behind_) return news;
-  Draft next = draft(modules_of(journal_.program()));
+  Draft next = draft(journal_.modules(), journal_.program());
   // Two editors with different `std.*` must not keep answering each other, so this writes only for a new
   // module.
   if (journal_.writable() && next.agreements != journal_.agreements())
@@ -77,7 +109,7 @@ Journal::News Revisions::catch_up() {
 }
 
 void Revisions::reload() {
-  Draft next = draft(modules_of(journal_.program()));
+  Draft next = draft(journal_.modules(), journal_.program());
   try {
     if (journal_.writable()) journal_.amend(next.revision->value, next.agreements);
   } catch (const Overtaken&) {
@@ -93,10 +125,10 @@ Outcome Revisions::apply(const Change& change, const std::optional<Hash>& text) 
   Project edited = current_->project;
   Outcome outcome = execute(edited, change);
   if (outcome.refusal) return outcome;
-  Draft next = draft(stored_modules(std::move(edited)));
+  Draft next = draft_of_edit(std::move(edited));
   if (std::optional<Refusal> refusal = refuse_unreadable(*next.revision)) return {std::move(refusal)};
 
-  if (text) next.agreements[module.key] = {*text, next.graph_hashes.at(module.key)};
+  if (text) next.agreements[module.key] = {*text, hash_of_graph(graph_of(*next.revision, module))};
   if (next.revision->value == current_->value) {
     if (text) journal_.amend(current_->value, next.agreements);
     return outcome;
@@ -109,7 +141,8 @@ Outcome Revisions::apply(const Change& change, const std::optional<Hash>& text) 
 std::optional<StepLabel> Revisions::move(Direction direction) {
   if (journal_.next(direction) == nullptr) return std::nullopt;
   StepLabel label = *journal_.next(direction);
-  Draft next = draft(modules_of(journal_.peek(direction)));
+  const store::Value program = journal_.peek(direction);
+  Draft next = draft(modules_of(program), program);
   journal_.move(direction, next.revision->value, next.agreements);
   accept(std::move(next));
   return label;
@@ -133,33 +166,46 @@ std::vector<StoredModule> Revisions::stored_modules(Project edited) const {
   return modules;
 }
 
-Revisions::Draft Revisions::draft(std::vector<StoredModule> modules) const {
+Revisions::Draft Revisions::draft(std::vector<StoredModule> modules, const store::Value& like) const {
   std::set<std::string> given;
   for (const StoredModule& module : modules) given.insert(module.key);
-  Draft next{.revision = make_revision(std::move(modules), file_), .agreements = journal_.agreements()};
-  const std::vector<store::Item>& values = next.revision->value.at("modules").items();
-  for (std::size_t k = 0; k < values.size(); ++k) {
-    const Module& module = after_prelude(next.revision->project)[k];
-    if (module.standard) continue;
-    const Hash hash = next.graph_hashes[module.key] = hash_of_graph(values[k].value.at("graph"));
+  auto revision = std::make_shared<Revision>();
+  revision->project = load_edited(std::move(modules), revision->diagnostics, file_);
+  locate(revision->project, revision->diagnostics);
+  revision->value = program_value_like(revision->project, like);
+  revision->meaning = meaning_of(revision->project);
+  Draft next{revision, journal_.agreements()};
+  for (const Module& module : after_prelude(revision->project).subspan(1)) {
     // It has just been read, perhaps in part. The next look at its file finds out which.
-    if (k > 0 && !given.contains(module.key)) next.agreements[module.key] = {.graph = hash};
+    if (!module.standard && !given.contains(module.key))
+      next.agreements[module.key] = {.graph = hash_of_graph(graph_of(*revision, module))};
   }
   return next;
 }
 
+Revisions::Draft Revisions::draft_of_edit(Project edited) const {
+  const auto changes = retext(*current_, edited);
+  if (!changes) return draft(stored_modules(std::move(edited)), current_->value);
+  auto revision = std::make_shared<Revision>();
+  revision->project = std::move(edited);
+  revision->value = program_value_after(revision->project, current_->value, *changes);
+  revision->meaning = meaning_of(revision->project);
+  return {revision, journal_.agreements()};
+}
+
 void Revisions::accept(Draft draft) {
   if (current_ && current_->value == draft.revision->value) return;
+  const auto stays = [&](const std::string& key) { return graph_value(*draft.revision, key) != nullptr; };
   if (current_) {
     for (const Module& module : after_prelude(current_->project).subspan(1)) {
       // A library has its own copy, which may be updated or removed meanwhile.
-      if (!module.standard && !draft.graph_hashes.contains(module.key) && !libraries::name_around(module.key))
+      if (!module.standard && !stays(module.key) && !libraries::name_around(module.key))
         shelf_[module.key] = {module.name, module.key, false, module.graph};
     }
   }
-  std::erase_if(shelf_, [&](const auto& entry) { return draft.graph_hashes.contains(entry.first); });
+  std::erase_if(shelf_, [&](const auto& entry) { return stays(entry.first); });
+  std::erase_if(hashed_, [&](const auto& entry) { return !stays(entry.first); });
   current_ = std::move(draft.revision);
-  graph_hashes_ = std::move(draft.graph_hashes);
 }
 
 }  // namespace toco::editor::document

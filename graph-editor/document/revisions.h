@@ -26,9 +26,10 @@ class Revisions {
 
   /// How a module of the user's stands against its file.
   [[nodiscard]] Agreement agreement(const Module& module) const;
-  [[nodiscard]] const store::Hash& graph_hash(const Module& module) const {
-    return graph_hashes_.at(module.key);
-  }
+  /// It takes time in proportion to the module, once for each graph.
+  [[nodiscard]] store::Hash graph_hash(const Module& module) const;
+  /// Whether that is its `graph_hash`. Asking for the same hash again after an edit is quick.
+  [[nodiscard]] bool has_graph(const Module& module, const store::Hash& hash) const;
 
   Journal::News catch_up();
   /// Loads the program again, with the modules that were missing and are there now. That is no step.
@@ -43,11 +44,17 @@ class Revisions {
   /// A revision that is not in the journal yet.
   struct Draft {
     std::shared_ptr<const Revision> revision;
-    std::map<std::string, store::Hash> graph_hashes;
     Agreements agreements;
   };
 
-  [[nodiscard]] Draft draft(std::vector<StoredModule> modules) const;
+  struct Hashed {
+    store::Value graph;
+    store::Hash hash{};
+  };
+
+  /// Its value shares what it can with `like`.
+  [[nodiscard]] Draft draft(std::vector<StoredModule> modules, const store::Value& like) const;
+  [[nodiscard]] Draft draft_of_edit(Project edited) const;
   [[nodiscard]] std::vector<StoredModule> stored_modules(Project edited) const;
   void accept(Draft draft);
 
@@ -55,7 +62,7 @@ class Revisions {
   Journal journal_;
   std::shared_ptr<const Revision> current_;
   bool behind_ = false;  ///< The journal has a program that `current_` is not of.
-  std::map<std::string, store::Hash> graph_hashes_;
+  mutable std::map<std::string, Hashed> hashed_;  ///< By key: the graph of that module that was hashed last.
   /// Modules that have lost their last `use`, for when it is typed again.
   std::map<std::string, StoredModule> shelf_;
 };

@@ -116,7 +116,7 @@ bool TextSync::unsaved(const Module& module) const {
   if (module.standard) return false;
   const auto known = known_.find(module.key);
   const Agreement agreed = revisions_->agreement(module);
-  return agreed.conflict || agreed.graph != revisions_->graph_hash(module) ||
+  return agreed.conflict || !revisions_->has_graph(module, agreed.graph) ||
          (known != known_.end() && known->second.missing);
 }
 

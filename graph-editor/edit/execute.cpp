@@ -6,6 +6,7 @@
 #include "compiler/text/load.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
+#include "compiler/text/reprint.h"
 #include "graph-editor/edit/edit.h"
 #include "graph-editor/edit/typed_text.h"
 #include "vm/error.h"
@@ -77,7 +78,9 @@ bool keeps_the_form(const Command& command) {
          std::holds_alternative<ReplaceText>(command);
 }
 
-void require_text(const Graph& graph) {
+void require_text(const Graph& old, const Graph& graph) {
+  const std::optional<graph::Stretch> changed = graph::changed_stretch(old, graph);
+  if (!changed || syntax::survives_text(old, graph, *changed)) return;
   constexpr std::string_view too_large =
       "This would be too large, or nested too deeply, to be saved as text.";
   Diagnostics diagnostics;
@@ -116,7 +119,7 @@ Outcome execute(Project& project, const Change& change) {
   try {
     outcome = edit::run_all(project, change, originals);
     if (!std::ranges::all_of(change.commands, edit::keeps_the_form)) {
-      for (const auto& [module, graph] : originals) edit::require_text(project[module].graph);
+      for (const auto& [module, graph] : originals) edit::require_text(graph, project[module].graph);
     }
   } catch (edit::Refused& refused) {
     outcome = {Refusal{std::move(refused.reason)}};

@@ -4,11 +4,13 @@
 
 #include <random>
 
+#include "compiler/graph/value_reuse.h"
 #include "compiler/graph/walk.h"
 #include "compiler/versions/conflicts.h"
 #include "compiler/versions/diff.h"
 #include "compiler/versions/merge.h"
 #include "graph-editor/document/document.h"
+#include "graph-editor/document/retext.h"
 #include "graph-editor/model/scene.h"
 #include "tests/edit/support.h"
 #include "tests/vm/temporary_folder.h"
@@ -268,6 +270,45 @@ TEST_F(RandomCommands, LeaveGraphsThatSurviveText) {
       }
     }
   }
+}
+
+std::vector<graph::Location> locations_of(const Project& project) {
+  std::vector<graph::Location> locations;
+  for (const graph::Node& node : project[Project::main].graph.nodes) {
+    locations.push_back(node.location);
+    graph::for_each_wire(node, [&](const graph::Wire& wire) { locations.push_back(wire.location); });
+  }
+  return locations;
+}
+
+TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText) {
+  int in_part = 0;
+  int in_whole = 0;
+  for (const std::string& source : programs()) {
+    Generator generator(seed++);
+    Diagnostics diagnostics;
+    Revision revision = *make_revision(load_source(source, diagnostics));
+    for (unsigned k = 0; k < count() && !HasFailure(); ++k) {
+      const Change change = generator.next(revision, false);
+      Project edited = revision.project;
+      if (!note(execute(edited, change))) continue;
+      SCOPED_TRACE(fmt::format("kind {}, on\n{}", change.commands[0].index(), revision.project[Project::main].source));
+      Revision whole = *make_revision(edited);
+      if (const auto changes = document::retext(revision, edited)) {
+        ++in_part;
+        ASSERT_EQ(edited[Project::main].source, whole.project[Project::main].source);
+        EXPECT_TRUE(whole.diagnostics.empty());
+        EXPECT_TRUE(program_value(edited) == whole.value);
+        EXPECT_TRUE(program_value_after(edited, revision.value, *changes) == whole.value);
+        EXPECT_TRUE(locations_of(edited) == locations_of(whole.project));
+      } else if (revision.diagnostics.empty()) {
+        ++in_whole;
+      }
+      EXPECT_TRUE(program_value_like(whole.project, revision.value) == whole.value);
+      revision = std::move(whole);
+    }
+  }
+  EXPECT_GT(in_part, 3 * in_whole);
 }
 
 TEST_F(RandomCommands, ThatPromiseToKeepBehaviourKeepItAndTheRunningState) {
