@@ -1,7 +1,7 @@
 # The editor's model and commands, which need no window.
 toco_embed(toco_macros graph-editor/macros/embedded.h embedded_macros macros/*.toco)
-toco_library(toco_editing assets macros model edit document live inspect time)
-target_link_libraries(toco_editing PUBLIC toco_compiler toco_graph toco_runtime toco_store toco_testing toco_versions PRIVATE toco_macros)
+toco_library(toco_editing assets libraries macros model edit document live inspect time)
+target_link_libraries(toco_editing PUBLIC toco_compiler toco_graph toco_librarian toco_runtime toco_store toco_testing toco_versions PRIVATE toco_macros)
 
 # Its window and views.
 pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)

@@ -23,6 +23,8 @@ Completion::Completion(const Stage& stage, const std::vector<Entry>& entries, co
   }
   for (const Entry& entry : entries) {
     if (entry.group == Entry::Group::Construct || entry.group == Entry::Group::Operator) continue;
+    // A word brings no `use` with it.
+    if (!entry.use.empty()) continue;
     const WireFact* fact = survey != nullptr && entry.wire ? survey->find({module, *entry.wire}) : nullptr;
     const std::string detail =
         entry.signature.substr(entry.signature.starts_with(entry.title) ? entry.title.size() : 0);

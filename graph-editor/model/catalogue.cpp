@@ -9,6 +9,7 @@
 
 #include "compiler/graph/walk.h"
 #include "compiler/text/load.h"
+#include "graph-editor/model/library_uses.h"
 #include "stdlib/embedded.h"
 
 namespace toco::editor {
@@ -268,6 +269,16 @@ class Reader {
   std::map<const Type*, std::string> enum_names_;
 };
 
+void add_unused_libraries(const LibraryUses& uses, std::vector<Entry>& entries) {
+  if (uses.lines.empty()) return;
+  Reader reader(uses.project, Project::main, nullptr, entries);
+  for (const auto& [module, line] : uses.lines) {
+    const std::size_t first = entries.size();
+    reader.add_module(module, Entry::Group::Module);
+    for (std::size_t k = first; k < entries.size(); ++k) entries[k].use = line;
+  }
+}
+
 std::string starting_vector(std::string_view type, std::string_view name) {
   if (type == "{a: f32, b: f32, g: f32, r: f32}") return "draw.hex(0xffffff)";
   if (type == "{x: i32, y: i32}") return "ivec2(0, 0)";
@@ -309,6 +320,7 @@ std::vector<Entry> catalogue(const Project& project, NodeRef where, const Survey
     const bool fresh = node.kind == NodeKind::TypeAlias || taken.insert(node.name).second;
     if (fresh && node.id != where.id) reader.add(where.module, member, Entry::Group::Project);
   }
+  add_unused_libraries(unused_library_modules(project, where.module, taken), own);
 
   std::vector<Entry> entries = language_entries();
   const Project& standard = standard_project();

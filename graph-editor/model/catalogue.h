@@ -57,6 +57,7 @@ struct Entry {
   std::vector<Operand> operands;
   std::optional<Fit> result;            ///< None for what gives no wire, such as an output.
   std::optional<graph::StableId> wire;  ///< The definition in scope whose value this is.
+  std::string use;  ///< The line that its module needs, for one of a library that is not used yet.
 
   /// What to give `AddText`. The operand `fed` is its first hole.
   [[nodiscard]] std::string text(std::optional<std::size_t> fed = {}) const;
@@ -72,7 +73,8 @@ std::string doc_of(graph::Op op);
 std::string doc_of(const graph::Node& definition);
 
 /// Every entry for a canvas or frame: the language's, the prelude's, those of each standard module, used or
-/// not, and of the other modules in use, and the definitions in scope. `survey` may be null.
+/// not, of the libraries, and of the other modules in use, and the definitions in scope. `survey` may be
+/// null.
 std::vector<Entry> catalogue(const Project& project, NodeRef where, const Survey* survey);
 
 /// An entry for each field or case of a wire of this type.

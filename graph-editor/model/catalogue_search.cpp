@@ -142,7 +142,7 @@ int Fit::score(const Type& candidate, bool untyped) const {
 }
 
 std::string Entry::text(std::optional<std::size_t> fed) const {
-  std::string result;
+  std::string result = use.empty() ? "" : use + "let _1 = ";
   std::size_t next = 0;
   for (const char c : pattern) {
     if (c != '$') {

@@ -46,6 +46,7 @@ ProjectView::ProjectView(const std::filesystem::path& file, Settings& settings, 
              [this](const std::string& panel) { layout_.show(panel); }),
       assets_(workspace_, canvas_, textures, wake),
       versions_(workspace_, canvas_, wake, [this] { layout_.show("Versions"); }),
+      libraries_(workspace_, wake),
       time_(workspace_, std::move(wake)),
       layout_(settings, time_.with_panels(debug_.with_panels(panels()))) {
   add_actions();
@@ -72,6 +73,7 @@ std::vector<Panel> ProjectView::panels() {
        [this] { return assets_.badge(); }},
       {"Versions", Dock::Bottom, "Alt+V", true, [this] { versions_.draw(); },
        [this] { versions_.draw_tools(); }, [this] { return versions_.badge(); }},
+      {"Libraries", Dock::Bottom, "Alt+L", true, [this] { libraries_.draw(); }},
       {"Text", Dock::Beside, "Alt+6", false, [this] { text_.draw(); }, [this] { text_.draw_tools(); }},
   };
 }
@@ -224,6 +226,7 @@ void ProjectView::draw(ImVec2 min, ImVec2 max, bool key_pressed) {
   layout_.draw(min, max, [this] { canvas_.draw(); });
   build_.report();
   assets_.end_frame();
+  libraries_.end_frame();
   debug_.end_frame();
   time_.end_frame();
   refusal_.draw(workspace_, key_pressed);

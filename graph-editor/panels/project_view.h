@@ -6,6 +6,7 @@
 #include "graph-editor/panels/build_button.h"
 #include "graph-editor/panels/game_panel.h"
 #include "graph-editor/panels/layout.h"
+#include "graph-editor/panels/libraries_panel.h"
 #include "graph-editor/panels/messages.h"
 #include "graph-editor/panels/outline.h"
 #include "graph-editor/panels/reports.h"
@@ -55,6 +56,7 @@ class ProjectView {
   TextPanel text_{workspace_};
   AssetsPanel assets_;
   VersionsPanel versions_;
+  LibrariesPanel libraries_;
   TimeViews time_;
   BuildButton build_{workspace_};
   Layout layout_;

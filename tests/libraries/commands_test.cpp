@@ -140,6 +140,15 @@ TEST_P(EitherKind, ARemovalIsMerged) {
   EXPECT_THAT(run("toco check $F", 1), HasSubstr("missing-module"));
 }
 
+TEST_F(Libraries, AnUpdateReachesAModuleThatTheOtherSideBeganToUse) {
+  run("toco lib add g/game.toco shapes && toco import g/game.toco base.tocodb && cp base.tocodb theirs.tocodb");
+  write("g/game.toco", "use \"libraries/shapes/extra.toco\"\nout o = extra.k\n");
+  run("toco import g/game.toco ours.tocodb && sed -i s/7/8/ shapes/extra.toco");
+  run("toco lib update theirs.tocodb shapes --from shapes -y && toco merge ours.tocodb theirs.tocodb --base base.tocodb");
+  EXPECT_EQ(output("ours.tocodb"), "8");
+  EXPECT_THAT(run("toco lib list ours.tocodb"), Not(HasSubstr("edited")));
+}
+
 TEST_F(Libraries, WhatIsUnusedSurvivesImportGcAndExport) {
   run("toco lib add g/game.toco shapes && toco import g/game.toco p.tocodb && rm -r shapes");
   EXPECT_THAT(run("toco gc p.tocodb --undo --remove && toco verify p.tocodb"), Not(HasSubstr("flat.obj")));
