@@ -19,6 +19,7 @@ struct Wishes {
   std::filesystem::path file;
   Receiving receiving;
   bool runs = false;
+  std::string game;  ///< The address of --join.
   Command run = run_command();
 };
 
@@ -30,7 +31,9 @@ int pull(const Wishes& wishes) {
   const auto give = [&](std::string_view option, const std::filesystem::path& value) {
     std::ranges::find(wishes.run.options, option, &Option::name)->read(value.string());
   };
-  if (transfer.landing.snapshot) {
+  if (!wishes.game.empty()) {
+    give("--join", wishes.game);
+  } else if (transfer.landing.snapshot) {
     if (!transfer.landing.is_current)
       throw Error("nothing was run, since the state is not of your current program");
     give("--load", *transfer.landing.snapshot);
@@ -48,6 +51,7 @@ Command pull_command() {
                   required(path_option("FILE", "", wishes->file,
                                        "A program (.toco) or project (.tocodb); a new name gets a copy")),
                   flag("--run", wishes->runs, "Then run it, from the server's state if that runs")};
+  options.push_back(needing("--run", text_option("--join", "HOST:PORT", wishes->game, "Join this network game with it")));
   for (const Option& option : wishes->run.options) {
     if (std::ranges::count(for_running, option.name) > 0) options.push_back(needing("--run", option));
   }

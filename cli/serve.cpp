@@ -26,9 +26,11 @@ Options push_options(Serving& wishes) {
 
 sharing::ServerOptions server_options(const fs::path& file, const Serving& wishes) {
   open_repository(file, false);
+  sharing::Site site = site_of(file, wishes.receiving);
+  sharing::keep_work(site);
   if (wishes.token_file && sharing::make_token(*wishes.token_file))
     print_note(fmt::format("Made a token in '{}'; whoever has a copy may push", wishes.token_file->string()));
-  return {.site = site_of(file, wishes.receiving),
+  return {.site = std::move(site),
           .address = wishes.address.value_or(network::Address{}),
           .token = sharing::find_token(wishes.token_file),
           .report = print_note};
@@ -40,7 +42,6 @@ std::string announcement(const fs::path& file, const network::Address& address) 
 
 int serve(const fs::path& file, const Serving& wishes) {
   sharing::ServerOptions options = server_options(file, wishes);
-  sharing::keep_work(options.site);
   const Interruptible interruptible;
   const sharing::Server server(std::move(options));
   print_result(announcement(file, server.address()));

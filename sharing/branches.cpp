@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "vm/store/memo.h"
+
 namespace toco::sharing {
 namespace {
 
@@ -29,7 +31,7 @@ std::string base_of(const std::string& name) {
 class Placer {
  public:
   Placer(const store::Transaction& view, versions::Head& head, const Offer& offer, const std::string& file)
-      : head_(head), offer_(offer), file_(shell_word(file)) {
+      : view_(view), head_(head), offer_(offer), file_(shell_word(file)) {
     std::vector<Hash> tips;
     for (const auto& [name, tip] : head.branches) tips.push_back(tip);
     for (const auto& [name, tip] : offer.branches) tips.push_back(tip);
@@ -61,7 +63,7 @@ class Placer {
     const Hash& current = offer_.branches.at(offer_.branch);
     if (working_ != working || (!apart && head_.tip() == current && working_ == their_state()))
       placing_.state = working_;
-    if (offer_.state && (apart || working_ != their_state()))
+    if (offer_.state && (apart || !is_working(their_state())))
       placing_.branch_of_state = branch_at(current, apart);
     return std::move(placing_);
   }
@@ -74,6 +76,10 @@ class Placer {
 
   [[nodiscard]] const State& their_state() const {
     return versions_.at(offer_.branches.at(offer_.branch)).state;
+  }
+
+  [[nodiscard]] bool is_working(const State& state) const {
+    return state.assets == working_.assets && are_equal(view_, state.program, working_.program);
   }
 
   /// The first of `tip` and the versions before it that `is_it`, or null.
@@ -114,7 +120,7 @@ class Placer {
     if (includes(ours->second, tip)) return;
     const State& next = versions_.at(tip).state;
     const bool loses_work =
-        is_current && (head_.merging || (working_ != versions_.at(ours->second).state && working_ != next));
+        is_current && (head_.merging || (!is_working(versions_.at(ours->second).state) && !is_working(next)));
     if (loses_work || !includes(tip, ours->second)) return place_aside(name, tip);
     ours->second = tip;
     if (is_current) working_ = next;
@@ -165,6 +171,7 @@ class Placer {
     return name;
   }
 
+  const store::Transaction& view_;
   versions::Head& head_;
   const Offer& offer_;
   std::string file_;

@@ -4,6 +4,7 @@
 
 #include <ranges>
 
+#include "vm/store/encoding_parts.h"
 #include "vm/store/pieces.h"
 
 namespace toco::sharing {
@@ -14,8 +15,7 @@ using store::Hash;
 using store::Record;
 using store::Value;
 
-/// The tag of a blob. Two bytes of any other piece may be an item of a cell.
-constexpr char blob_tag = 7;
+/// Two bytes of any piece but a blob may be an item of a cell.
 constexpr std::uint64_t weight_of_cells = sizeof(store::Item) / 2;
 constexpr std::uint64_t most_kept = std::uint64_t{512} << 20;
 
@@ -58,7 +58,7 @@ Value Unpacker::piece(const Hash& hash, int depth) {
       throw Damaged("a value is wrongly cut into chunks");
     if (!is_held) fresh.push_back(part);
     if (record.joined) return record;
-    if (factor == 0) factor = record.bytes[0] == blob_tag ? 1 : weight_of_cells;
+    if (factor == 0) factor = record.bytes[0] == static_cast<char>(store::Tag::Blob) ? 1 : weight_of_cells;
     kept_weight_ += factor * size_of(record);
     weigh(factor * size_of(record));
     links.insert(record.links.begin(), record.links.end());
