@@ -1,5 +1,6 @@
 #include "cli/compiling.h"
 #include "cli/reloader.h"
+#include "compiler/build/image.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
@@ -11,14 +12,16 @@
 namespace toco::cli {
 namespace {
 
-/// Its program is null if that is faulty.
-Build build_program(const RunOptions& options, const CompileOptions& how) {
+/// Its program is null if that is faulty. For a network game, it sets the hash in the options.
+Build build_program(RunOptions& options, const CompileOptions& how) {
   Diagnostics diagnostics;
   const Project project = load_project(options.file, diagnostics);
   const auto build = [&](const Project& part, Diagnostics& found) {
     Build made{destroyed_in_background(options.profile ? compile_with_probes(part, how, found)
                                                        : compile(part, how, found))};
-    if (made.program && (options.record || !options.headless)) made.source = program_value(part);
+    if (made.program && (options.record || !options.headless || options.network.is_on()))
+      made.source = program_value(part);
+    if (made.program && options.network.is_on()) options.network.program_hash = build::program_hash(part);
     return made;
   };
   const Edit edit = build_to_run(options.file, project, std::move(diagnostics), build);
@@ -49,7 +52,8 @@ int run_file(RunOptions options, CompileOptions how) {
   if (options.profile && how.backend == Backend::Interpreter)
     throw Error("--profile measures compiled code; leave out --backend interp");
   options.gpu_forced = how.backend == Backend::Gpu;
-  how.gpu = may_have_gpu();
+  check_network_options(options);
+  how.gpu = may_have_gpu() && !options.network.is_on();
   const Build build = build_program(options, how);
   if (build.program == nullptr) return 1;
   LiveHooks hooks;
@@ -76,6 +80,7 @@ Command run_command() {
           live_options(*given) + play_options(*given) + compile_options(*how) + own,
           {{"toco run game.toco", "Play in a window; each saved edit takes over"},
            {"toco run game.toco --record play.tocorec", "Record the play, for `toco replay` and `toco test`"},
+           {"toco run game.toco --host 7777", "Wait for a second player, who adds --join 127.0.0.1:7777"},
            {"toco run game.toco --headless --ticks 60 --screenshot shot.png",
             "Print a second's outputs, and save its last picture"}},
           [given, how] { return run_file(*given, *how); }};

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "player/console.h"
+#include "player/network_play.h"
 #include "player/playing.h"
 #include "player/tick_progress.h"
 #include "runtime/input/controls_device.h"
@@ -31,9 +32,9 @@ bool has_input_ports(const RunOptions& options, const ProgramInfo& program) {
 }
 
 /// A headless run is the same for every user, unless it is given a folder.
-void attach_controls(const RunOptions& options, Session& session) {
+void attach_controls(const RunOptions& options, Session& session, std::function<int()> seat) {
   const std::filesystem::path usual = options.headless ? "" : profiles_folder(options.name());
-  session.attach(controls_device(options.controls.value_or(usual), print_warning));
+  session.attach(controls_device(options.controls.value_or(usual), print_warning, std::move(seat)));
 }
 
 DeviceOptions devices_with_files(const RunOptions& options) {
@@ -85,6 +86,8 @@ void run_in_window(const RunOptions& options, Session& session, InputScript& scr
 }  // namespace
 
 int run_live(const RunOptions& options, const Build& build, const LiveHooks& hooks) {
+  check_network_options(options);
+  const bool together = options.network.is_on();
   MachineOptions machine_options = options.machine;
   machine_options.dt = tick_length(build.program->info(), options.tick_rate);
   Machine machine(build.program, machine_options);
@@ -101,14 +104,20 @@ int run_live(const RunOptions& options, const Build& build, const LiveHooks& hoo
           fmt::format("note: the snapshot goes on at its own {:.0f} ticks a second", 1 / machine.dt()));
   }
 
-  Session session(machine, build.source, options.load.has_value(),
-                  {.history = options.history.value_or(!options.headless), .record = options.record});
-  attach_controls(options, session);
+  Session session(
+      machine, build.source, options.load.has_value(),
+      {.history = options.history.value_or(!options.headless && !together), .record = options.record});
+  std::unique_ptr<rollback::Peer> peer;
+  attach_controls(options, session, together ? [&] { return peer->seat(); } : std::function<int()>());
   const DeviceOptions devices = devices_with_files(options);
   attach_devices(session, devices);
   if (hooks.device) session.attach(hooks.device(session));
+  if (together) peer = make_peer(options, session);
   return play_and_finish(options, session, [&] {
-    if (options.headless) {
+    if (together) {
+      peer->script = std::move(script);
+      play_together(options, *peer, hooks);
+    } else if (options.headless) {
       run_without_window(options, session, script, hooks.device || needs_devices(machine.info(), devices));
     } else {
       run_in_window(options, session, script, hooks);

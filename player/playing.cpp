@@ -41,13 +41,13 @@ void check_writable(const fs::path& file) {
     throw refuse("that is the name of a program");
 }
 
+}  // namespace
+
 void want_outputs(Machine& machine, bool printed, bool screen) {
   for (const OutputSlot& output : machine.info().outputs) {
     machine.want(output, is_printed(output) ? printed : screen && output.name == "screen");
   }
 }
-
-}  // namespace
 
 void check_outputs(const RunOptions& options) {
   constexpr std::size_t written = 5;
@@ -77,6 +77,7 @@ GpuWish gpu_wish(const RunOptions& options) { return {options.gpu_forced, print_
 
 DeviceOptions device_options(const RunOptions& options) {
   return {.live = !options.headless,
+          .speakers = !options.network.is_on(),
           .wav = options.wav,
           .log = [](const LogEntry& entry) { print_note(to_string(entry)); },
           .warn = print_warning,

@@ -10,6 +10,10 @@
 
 namespace toco::player {
 
+/// Has the machine compute the outputs that are printed, or not, and the same for `screen`. It computes no
+/// other.
+void want_outputs(Machine& machine, bool printed, bool screen);
+
 /// Finds what would stop the files of the options from being written, before a run that may be long.
 /// @throws Error
 void check_outputs(const RunOptions& options);

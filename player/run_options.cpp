@@ -47,7 +47,7 @@ Options play_options(RunOptions& options) {
 }
 
 Options live_options(RunOptions& options) {
-  return {
+  const Options own{
       count_option("--ticks", options.ticks, 0, max_ticks,
                    "Stop after N ticks (headless default: to the last input line, or 1)"),
       path_option("--input", "F.jsonl", options.input,
@@ -73,6 +73,7 @@ Options live_options(RunOptions& options) {
                                       options.history == false ? "off" : "on, but off when headless")),
       sync_test_option(options.sync_test),
   };
+  return own + network_options(options.network);
 }
 
 Options replay_options(RunOptions& options) {

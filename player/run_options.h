@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "player/network_options.h"
 #include "player/options.h"
 #include "runtime/assets/streamer.h"
 #include "runtime/files/access.h"
@@ -44,6 +45,7 @@ struct RunOptions {
   std::size_t asset_budget = Streamer::default_budget;
   bool gpu_forced = false;  ///< As `--backend gpu` asks.
   MachineOptions machine;
+  NetworkOptions network;
 
   /// What the game's window, saves and settings go by.
   [[nodiscard]] std::string name() const { return built_name.empty() ? file.stem().string() : built_name; }

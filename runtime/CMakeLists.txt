@@ -17,6 +17,7 @@ target_link_libraries(toco_runtime PUBLIC toco_vm toco_store Vulkan::Vulkan glm:
                       PRIVATE PkgConfig::SDL2 PkgConfig::TYPE PkgConfig::STB PkgConfig::xxhash)
 
 toco_shaders(toco_runtime compute scene vulkan)
+set_source_files_properties(rollback/identity.cpp PROPERTIES COMPILE_DEFINITIONS TOCO_VERSION="${PROJECT_VERSION}")
 
 # A player's computer may lack ENet, so network/enet.cpp carries the shared library.
 find_library(TOCO_ENET_LIBRARY libenet.so HINTS ${ENET_LIBRARY_DIRS} REQUIRED)

@@ -28,7 +28,7 @@ void attach_devices(Session& session, const DeviceOptions& options) {
   // First what may be refused, so that no file is made in vain.
   if (options.files) session.attach(files::make_device(*options.files, options.live, options.warn));
   if (options.wav) session.attach(sound::make_wav_writer(*options.wav, options.warn));
-  if (options.live) session.attach(sound::make_speakers(options.warn));
+  if (options.live && options.speakers) session.attach(sound::make_speakers(options.warn));
   if (options.log) session.attach(make_log_device(options.log));
   // Last, so that the others have taken the tick on which it fails.
   if (options.sync_test) attach_sync_test(session, *options.sync_test);

@@ -19,6 +19,8 @@ struct DeviceOptions {
   /// Someone is playing, in real time: sound goes to the speakers, and no tick waits for a file or an asset.
   /// Otherwise nothing depends on timing.
   bool live = false;
+  /// False if another machine has the speakers, as the predicted one of a network game does.
+  bool speakers = true;
   /// Where to write the mix of `out sound`.
   std::optional<std::filesystem::path> wav;
   /// What `out files` may reach. A replay has none, since its recording holds what was read.

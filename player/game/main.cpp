@@ -59,6 +59,7 @@ int play_game(GameOptions options) {
   }
   if (options.replay && !options.live_option.empty())
     throw UsageError(fmt::format("{} does not go with --replay", options.live_option));
+  options.run.network.program_hash = linked_pack().hash;
   values::use_compiler(ask_installed_toco);
   options.run.gpu_forced = options.gpu == GpuUse::Forced;
   // The kernels of a game that was built for a GPU may change shared floats, so they are never a free choice.

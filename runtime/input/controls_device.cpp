@@ -78,8 +78,8 @@ std::string settings_json(const ControlSettings& settings) {
 
 class ControlsDevice final : public PortDevice {
  public:
-  ControlsDevice(std::filesystem::path folder, ControlsProfile::Warn warn)
-      : folder_(std::move(folder)), warn_(std::move(warn)) {
+  ControlsDevice(std::filesystem::path folder, ControlsProfile::Warn warn, std::function<int()> seat)
+      : folder_(std::move(folder)), warn_(std::move(warn)), seat_(std::move(seat)) {
     for (std::size_t player = 0; player < max_players; ++player)
       names_[player] = fmt::format("player{}", player + 1);
   }
@@ -91,7 +91,7 @@ class ControlsDevice final : public PortDevice {
     if (program_ != machine.program()) follow_program(machine);
     if (settings_ == nullptr) return;
     if (requests_ != nullptr) machine.want(*requests_, true);
-    if (jumped && folder_.empty()) adopt(json_of(machine, *settings_));
+    if (jumped && folder_.empty() && !seat_) adopt(json_of(machine, *settings_));
     if ((since_look_ += machine.dt()) >= seconds_between_looks) {
       since_look_ = 0;
       save();
@@ -152,8 +152,8 @@ class ControlsDevice final : public PortDevice {
   void carry_out(const Json& request) {
     if (request.key == "offer") return offer(known_from(request));
     const double number = number_of(member(request, "player"));
-    if (number < 0 || number >= max_players) return;
-    const auto player = static_cast<std::size_t>(number);
+    if (number < 0 || number >= max_players || (seat_ && number != seat_())) return;
+    const auto player = seat_ ? 0 : static_cast<std::size_t>(number);
     if (request.key == "change") {
       ControlSetting setting = setting_from(request);
       for (const Json& binding : member(request, "bindings").items) add_binding(setting, binding);
@@ -179,6 +179,7 @@ class ControlsDevice final : public PortDevice {
 
   std::filesystem::path folder_;
   ControlsProfile::Warn warn_;
+  std::function<int()> seat_;
   std::shared_ptr<Program> program_;  ///< The one that the ports are of.
   const InputSlot* settings_ = nullptr;
   const OutputSlot* requests_ = nullptr;
@@ -193,8 +194,9 @@ class ControlsDevice final : public PortDevice {
 }  // namespace
 
 std::shared_ptr<PortDevice> controls_device(std::filesystem::path folder,
-                                            std::function<void(const std::string&)> warn) {
-  return std::make_shared<ControlsDevice>(std::move(folder), std::move(warn));
+                                            std::function<void(const std::string&)> warn,
+                                            std::function<int()> seat) {
+  return std::make_shared<ControlsDevice>(std::move(folder), std::move(warn), std::move(seat));
 }
 
 }  // namespace toco

@@ -14,7 +14,11 @@ namespace toco {
 ///
 /// The profiles are files in `folder`, which it follows as they are edited. With an empty `folder` they last
 /// for the run. `warn` hears of faults, in a sentence with no full stop.
+///
+/// A network game gives `seat`, which tells this machine's player or is negative. That player has the first
+/// profile and the first item of `actions.settings`, and requests for the others are passed over.
 std::shared_ptr<PortDevice> controls_device(std::filesystem::path folder,
-                                            std::function<void(const std::string&)> warn);
+                                            std::function<void(const std::string&)> warn,
+                                            std::function<int()> seat = {});
 
 }  // namespace toco

@@ -1,0 +1,96 @@
+#include "runtime/rollback/shared_state.h"
+
+#include <fmt/core.h>
+#include <zstd.h>
+
+#include <new>
+#include <utility>
+#include <vector>
+
+#include "vm/store/encoding.h"
+#include "vm/store/snapshot.h"
+#include "vm/store/typed_value.h"
+
+namespace toco::rollback {
+namespace {
+
+using store::Item;
+using store::Value;
+
+constexpr std::size_t piece_bytes = std::size_t{32} << 10;
+/// The game goes on while the host compresses, so speed counts for more than size.
+constexpr int compression_level = 1;
+
+/// A piece starts with one of these.
+constexpr char more_follows = '\0';
+constexpr char last_piece = '\1';
+
+std::string expand(std::string_view packed) {
+  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+  if (size <= largest_shared_state) {
+    std::string bytes(size, '\0');
+    if (ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) == size) return bytes;
+  }
+  throw store::Damaged("it is damaged or too large");
+}
+
+}  // namespace
+
+// States go by their order and not by their ids, which a text and a project of one program need not share.
+std::string pack_shared_state(const Machine& machine) {
+  std::vector<Item> values;
+  for (const StateSlot& state : machine.info().states) {
+    if (state.local) continue;
+    const Word* leaves = machine.read(state);
+    values.push_back({{}, leaves != nullptr ? store::to_value(*state.type, leaves) : Value()});
+  }
+  const std::string bytes = store::to_stream(Value::cell(std::move(values)));
+  if (bytes.size() > largest_shared_state) {
+    throw Error(fmt::format("the game's state takes {} MiB, and at most {} MiB can be sent",
+                            bytes.size() >> 20, largest_shared_state >> 20));
+  }
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  const std::size_t size =
+      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+  packed.resize(size);
+  packed.shrink_to_fit();
+  return packed;
+}
+
+Value snapshot_with(std::string_view packed, std::int32_t tick, Machine& own) {
+  const Value values = store::from_stream(expand(packed));
+  Machine joined(own.program(), {.threads = 1, .memory_limit = own.heap().limit()});
+  store::restore_snapshot(joined, store::take_snapshot(own));
+  std::size_t next = 0;
+  for (const StateSlot& state : joined.info().states) {
+    if (state.local) continue;
+    if (next == values.items().size()) throw store::Damaged("it has too few states");
+    const Value& value = values.items()[next++].value;
+    if (value.kind() != store::Kind::None)
+      joined.set_state(state, store::from_value(value, *state.type, joined.heap()));
+  }
+  std::vector<Item> items = store::take_snapshot(joined).items();
+  for (Item& item : items) {
+    if (item.key == "tick") item.value = Value::integer(tick);
+  }
+  return Value::cell(std::move(items));
+}
+
+std::string Upload::next() {
+  const bool is_last = packed_->size() - sent_ <= piece_bytes;
+  std::string message = (is_last ? last_piece : more_follows) + packed_->substr(sent_, piece_bytes);
+  sent_ += piece_bytes;
+  if (is_last) *this = {};
+  return message;
+}
+
+std::optional<std::string> Download::add(std::string_view message) {
+  if (message.empty()) return std::nullopt;
+  if (packed_.size() > ZSTD_compressBound(largest_shared_state)) throw store::Damaged("it is too large");
+  packed_ += message.substr(1);
+  if (message.front() == more_follows) return std::nullopt;
+  return std::exchange(packed_, {});
+}
+
+}  // namespace toco::rollback
