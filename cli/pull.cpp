@@ -51,7 +51,8 @@ Command pull_command() {
                   required(path_option("FILE", "", wishes->file,
                                        "A program (.toco) or project (.tocodb); a new name gets a copy")),
                   flag("--run", wishes->runs, "Then run it, from the server's state if that runs")};
-  options.push_back(needing("--run", text_option("--join", "HOST:PORT", wishes->game, "Join this network game with it")));
+  options.push_back(
+      needing("--run", text_option("--join", "HOST:PORT", wishes->game, "Join this network game with it")));
   for (const Option& option : wishes->run.options) {
     if (std::ranges::count(for_running, option.name) > 0) options.push_back(needing("--run", option));
   }

@@ -11,7 +11,7 @@
 #include "player/tick_progress.h"
 #include "runtime/input/controls_device.h"
 #include "runtime/input/profile.h"
-#include "vm/requests.h"
+#include "vm/std_ports.h"
 #include "vm/store/snapshot.h"
 #include "vm/text_file.h"
 #include "vm/tick_rate.h"

@@ -14,7 +14,7 @@
 #include "runtime/rollback/host.h"
 #include "runtime/rollback/window_play.h"
 #include "runtime/sound/speakers.h"
-#include "vm/requests.h"
+#include "vm/std_ports.h"
 
 namespace toco::player {
 namespace {

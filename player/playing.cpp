@@ -9,7 +9,7 @@
 #include "player/console.h"
 #include "player/interrupt.h"
 #include "player/tick_progress.h"
-#include "vm/requests.h"
+#include "vm/std_ports.h"
 #include "vm/store/snapshot.h"
 
 namespace toco::player {

@@ -1,7 +1,7 @@
 #include "runtime/window_ports.h"
 
 #include "runtime/input/json_ports.h"
-#include "vm/requests.h"
+#include "vm/std_ports.h"
 
 namespace toco {
 namespace {

@@ -6,7 +6,6 @@
 #include <iterator>
 
 #include "vm/format.h"
-#include "vm/requests.h"
 #include "vm/std_ports.h"
 
 namespace toco {

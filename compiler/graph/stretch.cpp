@@ -62,8 +62,10 @@ class Comparison {
 
   [[nodiscard]] bool same_node(const Node& a, const Node& b) const {
     return same_fields(a, b) && (a.type && b.type ? same_wire(*a.type, *b.type) : !a.type && !b.type) &&
-           std::ranges::equal(a.inputs, b.inputs, [&](const Wire& x, const Wire& y) { return same_wire(x, y); }) &&
-           std::ranges::equal(a.members, b.members, [&](NodeIndex x, NodeIndex y) { return same_source(x, y); });
+           std::ranges::equal(a.inputs, b.inputs,
+                              [&](const Wire& x, const Wire& y) { return same_wire(x, y); }) &&
+           std::ranges::equal(a.members, b.members,
+                              [&](NodeIndex x, NodeIndex y) { return same_source(x, y); });
   }
 
   const Graph& old_;
@@ -88,7 +90,8 @@ std::optional<Stretch> changed_stretch(const Graph& old, const Graph& graph) {
   const std::size_t most = std::min(old_count, count);
   Stretch stretch;
   while (stretch.before < most && comparison.same_item(stretch.before, stretch.before)) ++stretch.before;
-  if (stretch.before == count && count == old_count && comparison.same_fields(old[Graph::root], graph[Graph::root]))
+  if (stretch.before == count && count == old_count &&
+      comparison.same_fields(old[Graph::root], graph[Graph::root]))
     return std::nullopt;
   // The comments that close the module follow its last item.
   if (old[Graph::root].closing != graph[Graph::root].closing) return stretch;

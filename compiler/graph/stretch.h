@@ -19,7 +19,8 @@ struct Stretch {
 /// None if they have throughout, and so has the module's own node.
 std::optional<Stretch> changed_stretch(const Graph& old, const Graph& graph);
 
-/// In a renumbered graph, the slot of the first node of a top-level item. After the last, the end of the nodes.
+/// In a renumbered graph, the slot of the first node of a top-level item. After the last, the end of the
+/// nodes.
 std::size_t start_of_item(const Graph& graph, std::size_t item);
 
 }  // namespace toco::graph

@@ -13,7 +13,8 @@ using store::Value;
 
 Value graph_like(const Graph& graph, const Value& like) {
   std::unordered_map<std::uint64_t, const Value*> by_id;
-  for (const Item& part : like.items()) by_id[part.value.items().at(0).value.at("id").as_natural()] = &part.value;
+  for (const Item& part : like.items())
+    by_id[part.value.items().at(0).value.at("id").as_natural()] = &part.value;
   std::vector<Item> parts;
   parts.reserve(graph[Graph::root].members.size() + 1);
   const auto add = [&](graph::NodeIndex item) {

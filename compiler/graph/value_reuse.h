@@ -12,7 +12,8 @@
 namespace toco {
 
 /// `program_value`, with what `graph_value` gives for each module's graph.
-store::Value program_value_with(const Project& project, const std::function<store::Value(ModuleId)>& graph_value);
+store::Value program_value_with(const Project& project,
+                                const std::function<store::Value(ModuleId)>& graph_value);
 
 /// `like` is any `program_value`. Each definition is made and compared.
 store::Value program_value_like(const Project& project, const store::Value& like);

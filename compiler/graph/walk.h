@@ -14,6 +14,12 @@ constexpr std::size_t slot(NodeIndex index) { return static_cast<std::size_t>(in
 /// a wire from any other node owns that node.
 constexpr bool is_member(NodeKind kind) { return kind <= NodeKind::Expect || kind == NodeKind::EnumCase; }
 
+/// Whether members of this kind give their name to a value, and not to a type, an output or a test.
+constexpr bool defines_value(NodeKind kind) {
+  return kind == NodeKind::Use || kind == NodeKind::Input || kind == NodeKind::Let ||
+         kind == NodeKind::Function || kind == NodeKind::Parameter || kind == NodeKind::State;
+}
+
 /// The kind's name in stored graphs and in the closing section of a text. These never change.
 std::string_view name_of(NodeKind kind);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/graph/walk.h"
 #include "compiler/ir/deep_stack.h"
 #include "compiler/specialize/recursion.h"
 #include "compiler/specialize/reporter.h"
@@ -29,11 +30,6 @@ const std::map<std::string_view, std::string_view> foreign_names = {
 
 /// Searching for near names takes time in proportion to the module, so only this many errors get one.
 constexpr std::size_t max_suggestions = 100;
-
-bool defines_value(NodeKind kind) {
-  return kind == NodeKind::Use || kind == NodeKind::Input || kind == NodeKind::Let ||
-         kind == NodeKind::Function || kind == NodeKind::Parameter || kind == NodeKind::State;
-}
 
 template <class Map>
 void add_keys(std::vector<std::string>& names, const Map& map) {

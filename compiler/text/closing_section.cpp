@@ -89,8 +89,8 @@ std::vector<Keyed> parts_of(const Graph& graph, NodeIndex definition) {
   return parts;
 }
 
-/// For each node, a hash of all that it owns which no renaming of definitions changes. Each is found when it is
-/// first asked for.
+/// For each node, a hash of all that it owns which no renaming of definitions changes. Each is found when it
+/// is first asked for.
 class Sums {
  public:
   explicit Sums(const Graph& graph) : graph_(graph) {}
@@ -109,7 +109,9 @@ class Sums {
 
  private:
   std::uint32_t add_up(const Node& node) {
-    const auto add_number = [&](std::uint64_t number) { form_.append(1, ' ').append(fmt::format_int(number).c_str()); };
+    const auto add_number = [&](std::uint64_t number) {
+      form_.append(1, ' ').append(fmt::format_int(number).c_str());
+    };
     form_ = name_of(node.kind);
     add_number(node.number);
     if (node.kind == NodeKind::Operator) form_ += info(node.op).spelling;
@@ -192,7 +194,8 @@ struct Record {
 
 class IdAssigner {
  public:
-  IdAssigner(Graph& graph, const std::vector<SectionEntry>& section) : graph_(graph), records_(1), sums_(graph) {
+  IdAssigner(Graph& graph, const std::vector<SectionEntry>& section)
+      : graph_(graph), records_(1), sums_(graph) {
     for (const SectionEntry& entry : section) file(entry);
     taken_.reserve(graph.nodes.size());
   }
@@ -287,14 +290,15 @@ class SectionWriter {
     for (std::size_t k = 0; k < items.size(); ++k) {
       const std::optional<std::string_view> kept = known(k, items[k].key);
       if (kept) all += *kept;
-      if (!kept) all += lines(items[k].node, derive(graph_[Graph::root].id, items[k].key), items[k].key + " ");
+      if (!kept)
+        all += lines(items[k].node, derive(graph_[Graph::root].id, items[k].key), items[k].key + " ");
     }
     return all.empty() ? "" : fmt::format("{}\n{}", heading, all);
   }
 
  private:
-  /// The lines of a node and, if it is a definition in the module, of its parts. `address` is empty or ends in
-  /// a space.
+  /// The lines of a node and, if it is a definition in the module, of its parts. `address` is empty or ends
+  /// in a space.
   std::string lines(NodeIndex index, StableId derived, const std::string& address) {
     const Node& node = graph_[index];
     std::string facts;
@@ -319,7 +323,8 @@ class SectionWriter {
         if (is_member(own.kind) || own.id != id || graph_.placements.contains(own.id))
           further += lines(part.node, id, address + part.key + " ");
       }
-      if (every_definition_ || !facts.empty() || !further.empty()) facts += fmt::format(" sum={:08x}", sums_.of(index));
+      if (every_definition_ || !facts.empty() || !further.empty())
+        facts += fmt::format(" sum={:08x}", sums_.of(index));
     }
     return facts.empty() ? further : fmt::format("{}{}{}\n{}", line_start, address, facts.substr(1), further);
   }
@@ -378,14 +383,18 @@ void derive_ids(Graph& graph, const std::vector<bool>& lacks_id) {
 }
 
 std::string closing_section(const Graph& graph, bool every_definition) {
-  return SectionWriter(graph, every_definition).section([](std::size_t, const std::string&) { return std::nullopt; });
+  return SectionWriter(graph, every_definition).section([](std::size_t, const std::string&) {
+    return std::nullopt;
+  });
 }
 
-std::string closing_section_after(const Graph& old, std::string_view old_section, const Graph& graph, Stretch changed) {
+std::string closing_section_after(const Graph& old, std::string_view old_section, const Graph& graph,
+                                  Stretch changed) {
   // The lines of one item stand together, and start with its key.
   std::unordered_map<std::string_view, std::string_view> by_key;
   while (!old_section.empty()) {
-    const std::string_view line = old_section.substr(0, std::min(old_section.find('\n'), old_section.size() - 1) + 1);
+    const std::string_view line =
+        old_section.substr(0, std::min(old_section.find('\n'), old_section.size() - 1) + 1);
     old_section.remove_prefix(line.size());
     const std::string_view words = line.substr(line_start.size());
     std::string_view& lines = by_key.try_emplace(words.substr(0, words.find(' ')), line).first->second;
@@ -393,12 +402,14 @@ std::string closing_section_after(const Graph& old, std::string_view old_section
   }
   const std::vector<Keyed> old_items = parts_of(old, Graph::root);
   const std::size_t count = graph[Graph::root].members.size();
-  return SectionWriter(graph, false).section([&](std::size_t k, const std::string& key) -> std::optional<std::string_view> {
-    const bool outside = k < changed.before || k >= count - changed.after;
-    if (!outside || old_items[k < changed.before ? k : k + old_items.size() - count].key != key) return std::nullopt;
-    const auto found = by_key.find(key);
-    return found != by_key.end() ? found->second : "";
-  });
+  return SectionWriter(graph, false)
+      .section([&](std::size_t k, const std::string& key) -> std::optional<std::string_view> {
+        const bool outside = k < changed.before || k >= count - changed.after;
+        if (!outside || old_items[k < changed.before ? k : k + old_items.size() - count].key != key)
+          return std::nullopt;
+        const auto found = by_key.find(key);
+        return found != by_key.end() ? found->second : "";
+      });
 }
 
 std::pair<std::string_view, std::string_view> split_at_section(std::string_view text) {

@@ -40,8 +40,8 @@ void derive_ids(graph::Graph& graph, const std::vector<bool>& lacks_id);
 std::string closing_section(const graph::Graph& graph, bool every_definition = false);
 
 /// The same, for a graph that differs only in `changed` from `old`, whose section is `old_section`.
-std::string closing_section_after(const graph::Graph& old, std::string_view old_section, const graph::Graph& graph,
-                                  graph::Stretch changed);
+std::string closing_section_after(const graph::Graph& old, std::string_view old_section,
+                                  const graph::Graph& graph, graph::Stretch changed);
 
 /// The code and the closing section of what `print` gave, without the blank line between them.
 std::pair<std::string_view, std::string_view> split_at_section(std::string_view text);

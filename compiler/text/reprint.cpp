@@ -24,11 +24,14 @@ constexpr std::size_t most_text = std::size_t{32} << 20;
 std::size_t item_count(const Graph& graph) { return graph[Graph::root].members.size(); }
 
 std::span<const NodeIndex> items_in(const Graph& graph, Stretch stretch) {
-  return std::span(graph[Graph::root].members).subspan(stretch.before, item_count(graph) - stretch.before - stretch.after);
+  return std::span(graph[Graph::root].members)
+      .subspan(stretch.before, item_count(graph) - stretch.before - stretch.after);
 }
 
 /// The name that the resolver looks up for a `Name` or a `TypeName`.
-std::string_view sought_name(const Node& node) { return std::string_view(node.name).substr(0, node.name.find('.')); }
+std::string_view sought_name(const Node& node) {
+  return std::string_view(node.name).substr(0, node.name.find('.'));
+}
 bool seeks_name(const Node& node) { return node.kind == NodeKind::Name || node.kind == NodeKind::TypeName; }
 
 /// Whether a name that is new at the top level may change what a name in another item stands for.
@@ -38,7 +41,8 @@ bool may_capture(const Graph& old, const Graph& graph, Stretch changed) {
   std::unordered_map<std::string_view, const Node*> fresh;
   for (const NodeIndex item : items_in(graph, changed)) {
     const Node& node = graph[item];
-    if (node.kind != NodeKind::Output && !written_name(node).empty() && !had.contains({node.kind, written_name(node)}))
+    if (node.kind != NodeKind::Output && !written_name(node).empty() &&
+        !had.contains({node.kind, written_name(node)}))
       fresh.emplace(written_name(node), &node);
   }
   if (fresh.empty()) return false;
@@ -47,8 +51,9 @@ bool may_capture(const Graph& old, const Graph& graph, Stretch changed) {
     return found != fresh.end() && found->second != &graph[item] && graph[item].kind != NodeKind::Output;
   };
   return std::ranges::any_of(graph[Graph::root].members, is_namesake) ||
-         std::ranges::any_of(graph.nodes,
-                             [&](const Node& node) { return seeks_name(node) && fresh.contains(sought_name(node)); });
+         std::ranges::any_of(graph.nodes, [&](const Node& node) {
+           return seeks_name(node) && fresh.contains(sought_name(node));
+         });
 }
 
 /// What a trip through text is made on.
@@ -60,8 +65,8 @@ struct Cut {
   std::size_t end = 0;
 };
 
-/// A module made of the changed items, a neighbour on each side, and a stand-in for each other item that has a
-/// name which they mention.
+/// A module made of the changed items, a neighbour on each side, and a stand-in for each other item that has
+/// a name which they mention.
 class Excerpt : public Cut {
  public:
   Excerpt(const Graph& graph, Stretch changed) : Cut{changed}, whole_(graph) {
@@ -95,7 +100,9 @@ class Excerpt : public Cut {
 
  private:
   [[nodiscard]] bool holds(NodeIndex node) const { return slot(node) >= begin && slot(node) < end; }
-  [[nodiscard]] std::span<const Node> nodes() const { return std::span(whole_.nodes).subspan(begin, end - begin); }
+  [[nodiscard]] std::span<const Node> nodes() const {
+    return std::span(whole_.nodes).subspan(begin, end - begin);
+  }
 
   void add_stand_in(NodeIndex item) {
     const Node& real = whole_[item];
@@ -116,7 +123,8 @@ class Excerpt : public Cut {
     }
     part_.nodes.push_back(std::move(node));
     fillings_.push_back(filling.from);
-    part_.nodes.push_back(real.kind == NodeKind::TypeAlias ? Node{.kind = NodeKind::TypeName, .name = "bool"} : Node{});
+    part_.nodes.push_back(real.kind == NodeKind::TypeAlias ? Node{.kind = NodeKind::TypeName, .name = "bool"}
+                                                           : Node{});
   }
 
   void add_stand_ins() {
@@ -135,13 +143,15 @@ class Excerpt : public Cut {
   }
 
   void copy_placement(StableId id) {
-    if (const auto found = whole_.placements.find(id); found != whole_.placements.end()) part_.placements.insert(*found);
+    if (const auto found = whole_.placements.find(id); found != whole_.placements.end())
+      part_.placements.insert(*found);
   }
 
   /// False if a wire comes from inside another item.
   bool assemble() {
     const Node& root = whole_[Graph::root];
-    part_.nodes.push_back({.kind = NodeKind::Module, .id = root.id, .closing = has_last ? Gap{} : root.closing});
+    part_.nodes.push_back(
+        {.kind = NodeKind::Module, .id = root.id, .closing = has_last ? Gap{} : root.closing});
     copy_placement(root.id);
     add_stand_ins();
     const std::size_t start = part_.nodes.size();
@@ -185,7 +195,8 @@ class Excerpt : public Cut {
 /// Where a line starts; the first is 1.
 std::size_t offset_of_line(std::string_view text, std::uint32_t line) {
   std::size_t offset = 0;
-  for (; line > 1 && offset < text.size(); --line) offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
+  for (; line > 1 && offset < text.size(); --line)
+    offset = std::min(text.find('\n', offset), text.size() - 1) + 1;
   return offset;
 }
 
@@ -194,7 +205,8 @@ void place_as(Node& node, const Node& like, std::uint32_t lines) {
   const auto moved = [&](Location location) { return Location{location.line + lines, location.column}; };
   node.location = moved(like.location);
   if (node.type && like.type) node.type->location = moved(like.type->location);
-  for (std::size_t k = 0; k < node.inputs.size(); ++k) node.inputs[k].location = moved(like.inputs[k].location);
+  for (std::size_t k = 0; k < node.inputs.size(); ++k)
+    node.inputs[k].location = moved(like.inputs[k].location);
 }
 
 /// Gives a node what `same_graph` passes over, but for locations.
@@ -215,7 +227,8 @@ void lay_out_as(Node& node, const Node& like) {
 bool survives_text(const Graph& old, const Graph& graph, Stretch changed) {
   // A node is at most a few words and signs, so this many are within the limit on those.
   constexpr std::size_t most_nodes = 300'000;
-  return graph.nodes.size() <= most_nodes && !may_capture(old, graph, changed) && Excerpt(graph, changed).make_trip();
+  return graph.nodes.size() <= most_nodes && !may_capture(old, graph, changed) &&
+         Excerpt(graph, changed).make_trip();
 }
 
 std::optional<Stretch> reprint(const Module& old, Module& module, Stretch changed) {

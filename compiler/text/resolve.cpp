@@ -11,11 +11,6 @@ namespace {
 
 using namespace graph;
 
-bool defines_value(NodeKind kind) {
-  return kind == NodeKind::Use || kind == NodeKind::Input || kind == NodeKind::Let ||
-         kind == NodeKind::Function || kind == NodeKind::Parameter || kind == NodeKind::State;
-}
-
 class Resolver {
  public:
   Resolver(Graph& graph, ModuleId module, Diagnostics& diagnostics)

@@ -116,8 +116,9 @@ class Journal {
   Roots roots_;
   Head head_;
   store::Value program_;
-  store::Memo memo_;                   ///< Of programs.
-  std::vector<StoredModule> checked_;  ///< Those of `program_`, from when it was read until they are asked for.
+  store::Memo memo_;  ///< Of programs.
+  std::vector<StoredModule>
+      checked_;  ///< Those of `program_`, from when it was read until they are asked for.
 };
 
 }  // namespace toco::editor::document

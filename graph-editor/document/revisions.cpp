@@ -6,9 +6,9 @@
 #include <set>
 #include <span>
 
-#include "compiler/libraries/library.h"
 #include "compiler/graph/locate.h"
 #include "compiler/graph/value_reuse.h"
+#include "compiler/libraries/library.h"
 #include "compiler/text/load.h"
 #include "graph-editor/document/retext.h"
 
@@ -89,7 +89,8 @@ Hash Revisions::graph_hash(const Module& module) const {
 
 bool Revisions::has_graph(const Module& module, const Hash& hash) const {
   const auto known = hashed_.find(module.key);
-  if (known != hashed_.end() && known->second.hash == hash && known->second.graph != graph_of(*current_, module))
+  if (known != hashed_.end() && known->second.hash == hash &&
+      known->second.graph != graph_of(*current_, module))
     return false;
   return graph_hash(module) == hash;
 }

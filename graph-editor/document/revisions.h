@@ -61,7 +61,7 @@ class Revisions {
   std::filesystem::path file_;
   Journal journal_;
   std::shared_ptr<const Revision> current_;
-  bool behind_ = false;  ///< The journal has a program that `current_` is not of.
+  bool behind_ = false;                           ///< The journal has a program that `current_` is not of.
   mutable std::map<std::string, Hashed> hashed_;  ///< By key: the graph of that module that was hashed last.
   /// Modules that have lost their last `use`, for when it is typed again.
   std::map<std::string, StoredModule> shelf_;

@@ -137,7 +137,7 @@ void place(Draft& draft, Nodes added, NodeIndex room, Point at) {
 
 Source result_of(Draft& draft, const Nodes& added) {
   const auto last = std::find_if(added.rbegin(), added.rend(), [&](NodeIndex node) {
-    return gives_value(draft[node].kind) && draft[node].kind != NodeKind::Use;
+    return defines_value(draft[node].kind) && draft[node].kind != NodeKind::Use;
   });
   if (last == added.rend()) refuse("This node gives no value.");
   return {*last};

@@ -9,11 +9,6 @@ using namespace graph;
 
 void refuse(std::string reason) { throw Refused{std::move(reason)}; }
 
-bool gives_value(NodeKind kind) {
-  return kind == NodeKind::Use || kind == NodeKind::Input || kind == NodeKind::Let ||
-         kind == NodeKind::Function || kind == NodeKind::Parameter || kind == NodeKind::State;
-}
-
 bool is_unnamed_let(const Node& node) { return node.kind == NodeKind::Let && node.name.empty(); }
 
 Draft::Draft(const Project& project, ModuleId module, const std::set<std::string>& spent)

@@ -41,8 +41,6 @@ struct End {
 };
 using Ends = std::vector<End>;
 
-/// Whether a wire can come from a definition of this kind.
-bool gives_value(NodeKind kind);
 bool is_unnamed_let(const Node& node);
 
 /// Nodes keep their indices, so those of `before()` and `cards()` hold here too. Adding a node invalidates

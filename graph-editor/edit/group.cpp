@@ -67,7 +67,7 @@ class Grouping {
   Nodes find_results() const {
     Nodes values;
     std::ranges::copy_if(members_, std::back_inserter(values),
-                         [&](NodeIndex member) { return gives_value(draft_[member].kind); });
+                         [&](NodeIndex member) { return defines_value(draft_[member].kind); });
     Nodes results = values;
     std::erase_if(results,
                   [&](NodeIndex member) { return outer_uses(member).empty() && !is_exported(member); });

@@ -317,7 +317,7 @@ Source source_of(Edit& edit, const Outlet& outlet) {
   const NodeIndex definition = draft.define(edit.card(outlet.node));
   const NodeKind kind = draft[definition].kind;
   if (kind == NodeKind::Output) refuse("An output cannot be read. Take the wire from what feeds it.");
-  if (!gives_value(kind) && (kind != NodeKind::TypeAlias || outlet.field.empty()))
+  if (!defines_value(kind) && (kind != NodeKind::TypeAlias || outlet.field.empty()))
     refuse("This node gives no value.");
   return {definition, outlet.field};
 }

@@ -67,7 +67,7 @@ class NameChecker {
     const Node& scope = draft_[index];
     const Nodes doubles = find_doubles(scope);
     for (auto member = scope.members.rbegin(); member != scope.members.rend(); ++member) {
-      if (gives_value(draft_[*member].kind)) values_[written_name(draft_[*member])].push_back(*member);
+      if (defines_value(draft_[*member].kind)) values_[written_name(draft_[*member])].push_back(*member);
     }
     in_the_way_.insert(doubles.begin(), doubles.end());
     if (scope.kind != NodeKind::Function) visit_members(scope);
@@ -76,7 +76,7 @@ class NameChecker {
 
   void leave(NodeIndex index) {
     for (const NodeIndex member : draft_[index].members) {
-      if (gives_value(draft_[member].kind)) values_[written_name(draft_[member])].pop_back();
+      if (defines_value(draft_[member].kind)) values_[written_name(draft_[member])].pop_back();
     }
   }
 

@@ -111,7 +111,7 @@ Scope::Scope(Draft& draft, NodeIndex room, Names variables) : draft_(draft), val
   const auto add_members = [&](NodeIndex owner) {
     for (const NodeIndex member : draft[owner].members) {
       const Node& node = draft[member];
-      if (gives_value(node.kind)) values_.emplace(written_name(node), member);
+      if (defines_value(node.kind)) values_.emplace(written_name(node), member);
       if (node.kind == NodeKind::TypeAlias) types_.emplace(node.name, member);
       if (node.kind == NodeKind::Use) modules_.emplace(node.name, member);
     }

@@ -23,7 +23,7 @@ Ends require_wire(Edit& edit, const Inlet& inlet) {
   for (End& end : ends) end = under_fields(draft, end);
   const NodeIndex source = draft.at(ends.front());
   const NodeKind kind = draft[source].kind;
-  if (!draft.is_card(source) && (!gives_value(kind) || kind == NodeKind::Use))
+  if (!draft.is_card(source) && (!defines_value(kind) || kind == NodeKind::Use))
     refuse("Nothing is connected there.");
   return ends;
 }

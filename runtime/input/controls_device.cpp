@@ -11,7 +11,7 @@
 #include "runtime/input/controllers.h"
 #include "runtime/input/json_ports.h"
 #include "runtime/input/profile.h"
-#include "vm/requests.h"
+#include "vm/std_ports.h"
 
 namespace toco {
 namespace {

@@ -35,7 +35,8 @@ struct Samples {
     const std::clock_t worked = std::clock();
     const auto start = std::chrono::steady_clock::now();
     work();
-    figures.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    figures.push_back(
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
     processor.push_back(1000.0 * static_cast<double>(std::clock() - worked) / CLOCKS_PER_SEC);
   }
 };
@@ -141,14 +142,16 @@ void measure_commits(const fs::path& file, const std::vector<StableId>& cards) {
     });
     revision.project = std::move(edited);
     syncing.time([&] {
-      bare.write([&](store::Transaction& change) { change.set_root("k", change.put(store::Value::integer(k))); });
+      bare.write(
+          [&](store::Transaction& change) { change.set_root("k", change.put(store::Value::integer(k))); });
     });
   }
   report("finding what an edit changed, and its text, ms", retexting);
   report("committing it: values, hashes, records, sync, ms", committing, 10);
   report("a commit of one number on this disk, ms", syncing);
   const auto mean = [](double total) { return Samples{{total / edits / 1000}}; };
-  report("the records that it adds, on average, KB", mean(static_cast<double>(upkeep::verify(file).bytes) - bytes), 16);
+  report("the records that it adds, on average, KB",
+         mean(static_cast<double>(upkeep::verify(file).bytes) - bytes), 16);
   report("the file's growth, on average, KB", mean(static_cast<double>(fs::file_size(file)) - size), 16);
 }
 

@@ -292,7 +292,8 @@ TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText)
       const Change change = generator.next(revision, false);
       Project edited = revision.project;
       if (!note(execute(edited, change))) continue;
-      SCOPED_TRACE(fmt::format("kind {}, on\n{}", change.commands[0].index(), revision.project[Project::main].source));
+      SCOPED_TRACE(
+          fmt::format("kind {}, on\n{}", change.commands[0].index(), revision.project[Project::main].source));
       Revision whole = *make_revision(edited);
       if (const auto changes = document::retext(revision, edited)) {
         ++in_part;

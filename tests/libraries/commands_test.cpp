@@ -141,10 +141,12 @@ TEST_P(EitherKind, ARemovalIsMerged) {
 }
 
 TEST_F(Libraries, AnUpdateReachesAModuleThatTheOtherSideBeganToUse) {
-  run("toco lib add g/game.toco shapes && toco import g/game.toco base.tocodb && cp base.tocodb theirs.tocodb");
+  run("toco lib add g/game.toco shapes && toco import g/game.toco base.tocodb && cp base.tocodb "
+      "theirs.tocodb");
   write("g/game.toco", "use \"libraries/shapes/extra.toco\"\nout o = extra.k\n");
   run("toco import g/game.toco ours.tocodb && sed -i s/7/8/ shapes/extra.toco");
-  run("toco lib update theirs.tocodb shapes --from shapes -y && toco merge ours.tocodb theirs.tocodb --base base.tocodb");
+  run("toco lib update theirs.tocodb shapes --from shapes -y && toco merge ours.tocodb theirs.tocodb --base "
+      "base.tocodb");
   EXPECT_EQ(output("ours.tocodb"), "8");
   EXPECT_THAT(run("toco lib list ours.tocodb"), Not(HasSubstr("edited")));
 }

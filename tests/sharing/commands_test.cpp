@@ -332,7 +332,8 @@ TEST_F(Sharing, LetsAFriendPullTheGameAndJoinIt) {
   run("toco pull $PORT b/pong.toco");
   EXPECT_THAT(shell("toco run b/pong.toco --join $PORT" + play).err, HasSubstr("use `toco pull`"));
   EXPECT_THAT(failure(1, fmt::format("toco pull {} c.toco", game)), Not(HasSubstr("in time")));
-  const std::string guest = run(fmt::format("toco pull $PORT b/pong.toco --run --join {}{} | tail -1", game, play));
+  const std::string guest =
+      run(fmt::format("toco pull $PORT b/pong.toco --run --join {}{} | tail -1", game, play));
   EXPECT_EQ(server->wait(), 0);
   EXPECT_THAT(guest, HasSubstr("#hash"));
   EXPECT_EQ(guest, server->output());

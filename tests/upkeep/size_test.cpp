@@ -33,7 +33,9 @@ class LargeProject : public Upkeep {
 
   [[nodiscard]] Hash program_hash(const fs::path& file) const {
     Hash hash{};
-    Store(file, Store::Access::Read).read([&](const Transaction& view) { hash = view.root(main_branch).value_or(hash); });
+    Store(file, Store::Access::Read).read([&](const Transaction& view) {
+      hash = view.root(main_branch).value_or(hash);
+    });
     return hash;
   }
 };
@@ -107,7 +109,8 @@ TEST_F(LargeProject, LosesOnlyOneRunOfDefinitionsWithItsRecord) {
   Store(project, Store::Access::Read).read([&](const Transaction& view) {
     for (const Hash& hash : view.hashes()) {
       const store::Record record = view.get_record(hash);
-      if (record.bytes.starts_with(static_cast<char>(store::Tag::Part)) && record.links.size() > 10) run = hash;
+      if (record.bytes.starts_with(static_cast<char>(store::Tag::Part)) && record.links.size() > 10)
+        run = hash;
     }
   });
   std::string bytes = read("game.tocodb");
@@ -129,7 +132,8 @@ TEST_F(LargeProject, OfFormatOneDoesNotSeemChanged) {
     change.set_root(main_branch, old);
   });
   repository().commit("first");
-  versions::Repository texts({.project = project, .text = folder / "game.toco", .is_art = assets::looks_like_asset});
+  versions::Repository texts(
+      {.project = project, .text = folder / "game.toco", .is_art = assets::looks_like_asset});
   open("game.toco");
   EXPECT_FALSE(document->unsaved());
   texts.start_branch("side");
