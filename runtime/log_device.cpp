@@ -6,7 +6,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/items.h"
+#include "runtime/value_view.h"
 #include "vm/machine.h"
 #include "vm/std_ports.h"
 
@@ -32,7 +32,7 @@ class LogDevice final : public PortDevice {
     const Items entries(*port_->type, machine.read(*port_));
     const std::int32_t tick = machine.tick() - 1;
     for (std::size_t i = 0; i < std::min(entries.size(), most_entries); ++i) {
-      const std::string_view level = entries[i]["std_log"].chosen();
+      const std::string_view level = entries[i]["std_log"].option();
       using enum LogEntry::Level;
       sink_({level == "error"     ? Error
              : level == "warning" ? Warning

@@ -11,6 +11,7 @@
 #include "vm/error.h"
 #include "vm/values/json.h"
 #include "vm/values/typed.h"
+#include "vm/leaves.h"
 
 namespace toco {
 namespace {
@@ -73,15 +74,6 @@ Character first_character(std::string_view bytes) {
   }
   return {length, true};
 }
-
-/// Where a value's leaves are: in a row of words, or across the columns of an array.
-struct Leaves {
-  const Word* words = nullptr;
-  const Array* array = nullptr;
-  std::size_t item = 0;
-
-  Word operator[](std::size_t leaf) const { return array != nullptr ? array->get(leaf, item) : words[leaf]; }
-};
 
 class Printer {
  public:

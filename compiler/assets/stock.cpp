@@ -11,6 +11,7 @@
 #include "compiler/libraries/library.h"
 #include "vm/store/store.h"
 #include "vm/text_file.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::assets {
 namespace {
@@ -19,7 +20,6 @@ namespace fs = std::filesystem;
 using store::Item;
 using store::Value;
 
-constexpr std::string_view root_prefix = "asset/";
 constexpr std::size_t max_path_bytes = 500;
 
 std::string digest(std::string_view bytes) { return std::string(store::view(store::hash_of(bytes))); }
@@ -55,7 +55,7 @@ Imported compile_afresh(const fs::path& file) {
 std::string root_of(const std::string& path) {
   if (path.size() > max_path_bytes)
     throw Error(fmt::format("the path of the asset '{}' has more than {} bytes", path, max_path_bytes));
-  return std::string(root_prefix) + path;
+  return std::string(asset_prefix) + path;
 }
 
 }  // namespace
@@ -131,8 +131,8 @@ std::vector<std::string> kept_assets(const fs::path& project) {
   std::vector<std::string> paths;
   store::Store(project, store::Store::Access::Read).read([&](const store::Transaction& view) {
     for (const auto& [name, hash] : view.roots()) {
-      if (!name.starts_with(root_prefix)) continue;
-      std::string path = name.substr(root_prefix.size());
+      if (!name.starts_with(asset_prefix)) continue;
+      std::string path = name.substr(asset_prefix.size());
       if (!libraries::name_of_lock(path)) paths.push_back(std::move(path));
     }
   });

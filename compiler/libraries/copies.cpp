@@ -9,6 +9,7 @@
 
 #include "vm/store/store.h"
 #include "vm/text_file.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::libraries {
 namespace {
@@ -54,13 +55,12 @@ std::vector<std::string> names_beside(const fs::path& folder) {
 
 /// By name. No root is ever removed, so a library that has gone is listed among the strays.
 std::map<std::string, store::Hash> roots_of_libraries(const store::Transaction& view) {
-  constexpr std::string_view assets = "asset/";
-  const std::optional<store::Hash> head = view.root("versions");
+  const std::optional<store::Hash> head = view.root(versions_root);
   const store::Value strays = head ? view.get(*head).at("strays") : store::Value::cell({});
   std::map<std::string, store::Hash> found;
   for (const auto& [root, hash] : view.roots()) {
-    if (!root.starts_with(assets)) continue;
-    const std::string path = root.substr(assets.size());
+    if (!root.starts_with(asset_prefix)) continue;
+    const std::string path = root.substr(asset_prefix.size());
     const std::optional<std::string> name = name_of_lock(path);
     const store::Value* stray = name ? strays.find(path) : nullptr;
     if (name && (stray == nullptr || stray->as_blob() != store::view(hash))) found[*name] = hash;

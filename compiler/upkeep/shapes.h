@@ -6,14 +6,9 @@
 #include <vector>
 
 #include "vm/store/encoding.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::upkeep {
-
-inline constexpr std::string_view editor_root = "edit/main";
-inline constexpr std::string_view versions_root = "versions";
-inline constexpr std::string_view version_prefix = "version/";
-inline constexpr std::string_view kept_prefix = "kept/";
-inline constexpr std::string_view asset_prefix = "asset/";
 
 /// Whether it is a cell whose first item has that key.
 bool starts_with_key(const store::Value& value, std::string_view key);

@@ -10,6 +10,7 @@
 #include "compiler/versions/working_files.h"
 #include "vm/file_stamp.h"
 #include "vm/text_file.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {
@@ -27,8 +28,8 @@ void write_text(const fs::path& file, const Content& content) {
 void receive(Transaction& change, Head& head, const Transaction& other) {
   const Head theirs = head_of(other);
   for (const auto& [name, hash] : other.roots()) {
-    const bool asset = name.starts_with("asset/");
-    if (!asset && !name.starts_with("version/") && !name.starts_with("kept/")) continue;
+    const bool asset = name.starts_with(asset_prefix);
+    if (!asset && !name.starts_with(version_prefix) && !name.starts_with(kept_prefix)) continue;
     if (!change.contains(hash)) change.put(other.get(hash));
     if (asset) {
       keep_value(change, hash);

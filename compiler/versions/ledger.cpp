@@ -9,6 +9,7 @@
 #include <set>
 
 #include "compiler/graph/near_name.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {
@@ -18,9 +19,6 @@ using store::Item;
 using store::Transaction;
 using store::Value;
 
-constexpr std::string_view head_root = "versions";
-constexpr std::string_view version_prefix = "version/";
-constexpr std::string_view asset_prefix = "asset/";
 constexpr std::size_t shortest_id = 4;
 
 Value hashes_value(const Hashes& hashes) {
@@ -88,7 +86,7 @@ std::optional<Hash> Head::tip() const {
 }
 
 Head head_of(const Transaction& view) {
-  const std::optional<Hash> root = view.root(head_root);
+  const std::optional<Hash> root = view.root(versions_root);
   if (!root) return {};
   const Value value = view.get(*root);
   const Value& merging = value.at("merging");
@@ -103,7 +101,7 @@ Head head_of(const Transaction& view) {
 void put_head(Transaction& change, const Head& head) {
   const Value last =
       Value::cell({{"program", hash_value(head.last_program)}, {"title", Value::text(head.last_title)}});
-  change.set_root(head_root,
+  change.set_root(versions_root,
                   change.put(Value::cell({{"branch", Value::text(head.branch)},
                                           {"branches", hashes_value(head.branches)},
                                           {"merging", head.merging ? hash_value(*head.merging) : Value()},
@@ -131,7 +129,7 @@ Version version_in(const Value& value, const Hash& id) {
 }
 
 void keep_value(Transaction& change, const Hash& hash) {
-  const std::string root = "kept/" + hex_of(hash);
+  const std::string root = std::string(kept_prefix) + hex_of(hash);
   if (!change.root(root)) change.set_root(root, hash);
 }
 

@@ -5,6 +5,7 @@
 
 #include "compiler/graph/walk.h"
 #include "compiler/libraries/copies.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {
@@ -63,7 +64,7 @@ void write_libraries(store::Store& store, const std::filesystem::path& text, con
     bool in_a_version = false;
     store.read([&](const store::Transaction& view) {
       if (now) library = libraries::library_from(name, view.get(*now));
-      in_a_version = old && view.root("kept/" + hex_of(*old));
+      in_a_version = old && view.root(std::string(kept_prefix) + hex_of(*old));
     });
     if (std::optional<std::string> note =
             libraries::write_copy(text.parent_path(), name, library ? &*library : nullptr, in_a_version))

@@ -8,6 +8,7 @@
 #include "compiler/graph/stored_graph.h"
 #include "compiler/text/print.h"
 #include "vm/text_file.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {
@@ -17,7 +18,6 @@ using store::Hash;
 using store::Item;
 using store::Value;
 
-constexpr std::string_view editor_root = "edit/main";
 
 Hash hash_of_graph(const graph::Graph& graph) {
   return store::hash_of(store::to_stream(graph::to_value(graph)));

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/versions/ledger.h"
+#include "compiler/graph/roots.h"
 
 namespace toco::editor::document {
 namespace {
@@ -18,7 +19,6 @@ using store::Value;
 using versions::hash_in;
 using versions::hash_value;
 
-constexpr std::string_view head_root = "edit/main";
 
 bool is_blank(const FileStamp& stamp) { return !stamp.exists() || stamp.empty; }
 
@@ -67,7 +67,7 @@ Journal::Head Journal::head_of(const Value& value) {
 }
 
 Journal::Roots Journal::roots_in(const Transaction& view) {
-  return {view.root(main_branch), view.root(head_root)};
+  return {view.root(main_branch), view.root(editor_root)};
 }
 
 void Journal::push(Transaction& change, std::optional<Step>& stack, StepLabel label, const Hash& program) {
@@ -77,7 +77,7 @@ void Journal::push(Transaction& change, std::optional<Step>& stack, StepLabel la
 Journal::Roots Journal::put(Transaction& change, const Head& head) {
   const Hash stored = change.put(value_of(head));
   change.set_root(main_branch, head.program);
-  change.set_root(head_root, stored);
+  change.set_root(editor_root, stored);
   return {head.program, stored};
 }
 

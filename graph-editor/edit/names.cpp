@@ -7,6 +7,7 @@
 
 #include "compiler/specialize/names.h"
 #include "compiler/text/lexer.h"
+#include "compiler/graph/scope_walk.h"
 
 namespace toco::editor::edit {
 
@@ -21,63 +22,20 @@ bool in_prelude(const Project& project, std::string_view name, bool type) {
   });
 }
 
-/// Goes through the scopes as the parser's resolver does, and notes the definitions that are in the way.
-class NameChecker {
+/// Notes the definitions that are in the way of a name, and renames them.
+class NameChecker : public ScopeWalk {
  public:
-  explicit NameChecker(Draft& draft) : draft_(draft) {}
+  explicit NameChecker(Draft& draft) : ScopeWalk(draft.graph()), draft_(draft) {}
 
   void run() {
-    for (const NodeIndex item : draft_[Graph::root].members) {
-      if (draft_[item].kind == NodeKind::TypeAlias) types_.emplace(draft_[item].name, item);
-      if (draft_[item].kind == NodeKind::Use) modules_.emplace(draft_[item].name, item);
-    }
-    pending_.emplace_back(Step::Visit, Graph::root);
-    while (!pending_.empty()) {
-      const auto [step, node] = pending_.back();
-      pending_.pop_back();
-      switch (step) {
-        case Step::Visit: visit(node); break;
-        case Step::Enter: enter(node); break;
-        case Step::Leave: leave(node); break;
-      }
-    }
+    walk();
     for (const NodeIndex node : in_the_way_) give_way(node);
   }
 
  private:
-  enum class Step : std::uint8_t { Visit, Enter, Leave };
-
-  void visit(NodeIndex index) {
-    const Node& node = draft_[index];
-    if (node.type) check_wire({index, End::type});
-    if (node.members.empty() || node.kind == NodeKind::EnumType) {
-      visit_members(node);
-      return check_inputs(index);
-    }
-    pending_.emplace_back(Step::Leave, index);
-    pending_.emplace_back(Step::Enter, index);
-    if (node.kind == NodeKind::Function) visit_members(node);
-  }
-
-  void visit_members(const Node& node) {
-    for (const NodeIndex member : node.members) pending_.emplace_back(Step::Visit, member);
-  }
-
-  void enter(NodeIndex index) {
-    const Node& scope = draft_[index];
-    const Nodes doubles = find_doubles(scope);
-    for (auto member = scope.members.rbegin(); member != scope.members.rend(); ++member) {
-      if (defines_value(draft_[*member].kind)) values_[written_name(draft_[*member])].push_back(*member);
-    }
-    in_the_way_.insert(doubles.begin(), doubles.end());
-    if (scope.kind != NodeKind::Function) visit_members(scope);
-    check_inputs(index);
-  }
-
-  void leave(NodeIndex index) {
-    for (const NodeIndex member : draft_[index].members) {
-      if (defines_value(draft_[member].kind)) values_[written_name(draft_[member])].pop_back();
-    }
+  void at_node(NodeIndex node) override {
+    if (draft_[node].kind == NodeKind::EnumType) return;
+    for (const NodeIndex member : find_doubles(draft_[node])) in_the_way_.insert(member);
   }
 
   /// The newcomers whose name another member has.
@@ -103,17 +61,8 @@ class NameChecker {
     return doubles;
   }
 
-  void check_inputs(NodeIndex node) {
-    for (std::size_t k = 0; k < draft_[node].inputs.size(); ++k) check_wire({node, static_cast<int>(k)});
-  }
-
-  const Nodes& namesakes(const std::string& name) {
-    static const Nodes none;
-    const auto found = values_.find(name);
-    return found == values_.end() ? none : found->second;
-  }
-
-  void check_wire(End end) {
+  void at_wire(NodeIndex node, int input) override {
+    const End end{node, input == type_wire ? End::type : input};
     const Node& user = draft_[end.node];
     // Not `Draft::at`, which would skip a body's block.
     const NodeIndex from = end.index == End::type ? draft_.at(end) : user.inputs[end.index].from;
@@ -121,16 +70,16 @@ class NameChecker {
     if (source.kind == NodeKind::Name) return check_name(end, source.name);
     if (source.kind == NodeKind::TypeName) return check_type_name(end, from);
     if (!is_member(source.kind)) {
-      pending_.emplace_back(Step::Visit, from);
+      follow(from);
     } else if (source.kind != NodeKind::TypeAlias) {
       check_use(from);
     } else if (user.kind == NodeKind::Field) {
-      for (const NodeIndex value : namesakes(source.name)) hides(value, from);
+      for (const NodeIndex value : values_named(source.name)) hides(value, from);
     }
   }
 
   void check_use(NodeIndex definition) {
-    const Nodes& stack = namesakes(written_name(draft_[definition]));
+    const Nodes& stack = values_named(written_name(draft_[definition]));
     const auto found = std::ranges::find(stack, definition);
     if (found == stack.end()) {
       refuse(fmt::format("A wire can leave a frame or a function only as its result, and {} would have to.",
@@ -142,30 +91,29 @@ class NameChecker {
   }
 
   void check_name(End end, const std::string& name) {
-    const Nodes& stack = namesakes(name);
+    const Nodes& stack = values_named(name);
     const bool before_field = draft_[end.node].kind == NodeKind::Field;
-    const auto type = before_field ? types_.find(name) : types_.end();
-    if (stack.empty() && type == types_.end()) return;
+    const auto type = before_field ? type_named(name) : std::nullopt;
+    if (stack.empty() && !type) return;
     if (is_standard_value(draft_.project(), name)) {
       for (const NodeIndex value : stack) hides(value, std::nullopt);
-      if (type != types_.end()) hides(type->second, std::nullopt);
+      if (type) hides(*type, std::nullopt);
     } else {
-      draft_.discard(draft_.put(end, stack.empty() ? type->second : stack.back()));
+      draft_.discard(draft_.put(end, stack.empty() ? *type : stack.back()));
     }
   }
 
   void check_type_name(End end, NodeIndex index) {
     Node& node = draft_[index];
     if (!node.inputs.empty()) return;
-    if (const auto type = types_.find(node.name); type != types_.end()) {
-      if (is_standard_type(draft_.project(), node.name)) return hides(type->second, std::nullopt);
-      return draft_.discard(draft_.put(end, type->second));
+    if (const auto type = type_named(node.name)) {
+      if (is_standard_type(draft_.project(), node.name)) return hides(*type, std::nullopt);
+      return draft_.discard(draft_.put(end, *type));
     }
-    const std::size_t dot = node.name.find('.');
-    const auto module = modules_.find(std::string_view(node.name).substr(0, dot));
-    if (dot == std::string::npos || module == modules_.end()) return;
-    node.name.erase(0, dot + 1);
-    draft_.append(index, module->second);
+    const auto module = qualifier_of(node.name);
+    if (!module) return;
+    node.name.erase(0, node.name.find('.') + 1);
+    draft_.append(index, *module);
   }
 
   void hides(NodeIndex hider, std::optional<NodeIndex> hidden) {
@@ -202,10 +150,6 @@ class NameChecker {
   }
 
   Draft& draft_;
-  std::vector<std::pair<Step, NodeIndex>> pending_;
-  std::unordered_map<std::string_view, Nodes> values_;  ///< The innermost definition is last.
-  std::unordered_map<std::string_view, NodeIndex> types_;
-  std::unordered_map<std::string_view, NodeIndex> modules_;
   std::set<NodeIndex> in_the_way_;
 };
 

@@ -6,16 +6,9 @@
 #include <cstring>
 #include <utility>
 
-asm(".pushsection .rodata\n"
-    ".balign 16\n"
-    "toco_code_font: .incbin \"" TOCO_CODE_FONT
-    "\"\n"
-    "toco_code_font_end:\n"
-    ".popsection\n");
+#include "vm/built_in_file.h"
 
-#pragma GCC visibility push(hidden)
-extern "C" const unsigned char toco_code_font[], toco_code_font_end[];
-#pragma GCC visibility pop
+TOCO_BUILT_IN_FILE(unsigned char, toco_code_font, TOCO_CODE_FONT);
 
 namespace toco::editor {
 namespace {

@@ -1,14 +1,8 @@
 #include "player/game/notices.h"
 
-asm(".pushsection .rodata\n"
-    "toco_notices: .incbin \"" TOCO_NOTICES
-    "\"\n"
-    "toco_notices_end:\n"
-    ".popsection\n");
+#include "vm/built_in_file.h"
 
-#pragma GCC visibility push(hidden)
-extern "C" const char toco_notices[], toco_notices_end[];
-#pragma GCC visibility pop
+TOCO_BUILT_IN_FILE(char, toco_notices, TOCO_NOTICES);
 
 namespace toco::player {
 

@@ -3,9 +3,9 @@
 #include <string_view>
 #include <utility>
 
-namespace toco::compute {
+#include "runtime/vulkan/layouts.h"
 
-using vulkan::make;
+namespace toco::compute {
 
 Gpu::Kernel Pipelines::find_or_make(std::span<const std::uint32_t> spirv, std::size_t buffers) {
   auto& by_code = by_buffers_and_code_[buffers];
@@ -32,21 +32,8 @@ Gpu::Kernel Pipelines::find_or_make(std::span<const std::uint32_t> spirv, std::s
 
 const Pipelines::Layout& Pipelines::layout(std::size_t buffers) {
   if (const auto found = layouts_.find(buffers); found != layouts_.end()) return found->second;
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (std::uint32_t k = 0; k <= buffers; ++k) {
-    bindings.push_back({k, k == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                        VK_SHADER_STAGE_COMPUTE_BIT});
-  }
-  const VkDescriptorSetLayoutCreateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                            .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-                                            .pBindings = bindings.data()};
-  Layout made{buffers, make(device_, vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, set,
-                            "describe a kernel's buffers")};
-  const VkPipelineLayoutCreateInfo pipeline{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                            .setLayoutCount = 1,
-                                            .pSetLayouts = made.set.address()};
-  made.pipeline =
-      make(device_, vkCreatePipelineLayout, vkDestroyPipelineLayout, pipeline, "describe a kernel's buffers");
+  Layout made{buffers, vulkan::make_set_layout(device_, vulkan::operand_bindings(buffers, VK_SHADER_STAGE_COMPUTE_BIT))};
+  made.pipeline = vulkan::make_pipeline_layout(device_, {made.set.address(), 1});
   return layouts_.emplace(buffers, std::move(made)).first->second;
 }
 

@@ -1,21 +1,9 @@
 #include "runtime/draw/font.h"
 
-// The assembler copies in the files that CMake found, which is far quicker than compiling them as arrays.
-asm(".pushsection .rodata\n"
-    ".balign 16\n"
-    "toco_regular_font: .incbin \"" TOCO_REGULAR_FONT
-    "\"\n"
-    "toco_regular_font_end:\n"
-    ".balign 16\n"
-    "toco_bold_font: .incbin \"" TOCO_BOLD_FONT
-    "\"\n"
-    "toco_bold_font_end:\n"
-    ".popsection\n");
+#include "vm/built_in_file.h"
 
-#pragma GCC visibility push(hidden)
-extern "C" const unsigned char toco_regular_font[], toco_regular_font_end[], toco_bold_font[],
-    toco_bold_font_end[];
-#pragma GCC visibility pop
+TOCO_BUILT_IN_FILE(unsigned char, toco_regular_font, TOCO_REGULAR_FONT);
+TOCO_BUILT_IN_FILE(unsigned char, toco_bold_font, TOCO_BOLD_FONT);
 
 namespace toco {
 

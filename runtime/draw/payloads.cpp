@@ -80,7 +80,7 @@ Picture::Gradient read_gradient(const ValueView& gradient) {
 }
 
 bool read_style(const ValueView& style, const Assets& assets, Picture::Text& text) {
-  if (style.type() == nullptr) return true;
+  if (!style.exists()) return true;
   text.font = find_asset(assets, style["font"].asset());
   text.width = style["width"].number();
   text.spacing = style["spacing"].number();

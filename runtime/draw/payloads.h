@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/draw/picture.h"
-#include "runtime/draw/value_view.h"
+#include "runtime/value_view.h"
 #include "vm/asset.h"
 
 namespace toco {

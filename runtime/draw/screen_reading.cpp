@@ -71,7 +71,7 @@ void ScreenPort::Reading::read_all() {
     ValueView payload;
     if (kind == Case::Boxed) {
       const ValueView box = ValueView(port_.boxed_type_, commands_, item_, columns.boxed).first();
-      if (box.type() == nullptr) continue;
+      if (!box.exists()) continue;
       kind = port_.boxes_.at(array(columns.boxed)->get(0, 0));
       payload = box[box.option()];
     }

@@ -6,7 +6,7 @@
 
 #include "runtime/draw/brackets.h"
 #include "runtime/draw/screen_port.h"
-#include "runtime/draw/value_view.h"
+#include "runtime/value_view.h"
 
 namespace toco {
 

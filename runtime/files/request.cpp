@@ -22,9 +22,9 @@ constexpr std::size_t longest_path_shown = 200;
 
 }  // namespace
 
-Request read_request(const Item& item) {
-  const auto format = std::ranges::find(formats, item["format"].chosen());
-  return {static_cast<Action>(std::ranges::find(actions, item["std_files"].chosen()) - actions.begin()),
+Request read_request(const ValueView& item) {
+  const auto format = std::ranges::find(formats, item["format"].option());
+  return {static_cast<Action>(std::ranges::find(actions, item["std_files"].option()) - actions.begin()),
           std::string(item["path"].text()), std::string(item["into"].text()),
           format != formats.end() ? static_cast<Format>(format - formats.begin()) : Format::Auto};
 }

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "runtime/files/clerk.h"
-#include "runtime/items.h"
+#include "runtime/value_view.h"
 #include "vm/machine.h"
 
 namespace toco::files {
@@ -26,7 +26,7 @@ struct Request {
 };
 
 /// One item of `out files`, without its value.
-Request read_request(const Item& item);
+Request read_request(const ValueView& item);
 
 /// The job that a request stands for. With a `Keep`, a value makes it a write.
 Job job_for(const Request& request, std::string_view json);

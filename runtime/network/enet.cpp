@@ -9,16 +9,9 @@
 #include <string>
 
 #include "vm/error.h"
+#include "vm/built_in_file.h"
 
-asm(".pushsection .rodata\n"
-    "toco_enet_library: .incbin \"" TOCO_ENET_LIBRARY
-    "\"\n"
-    "toco_enet_library_end:\n"
-    ".popsection\n");
-
-#pragma GCC visibility push(hidden)
-extern "C" const unsigned char toco_enet_library[], toco_enet_library_end[];
-#pragma GCC visibility pop
+TOCO_BUILT_IN_FILE(unsigned char, toco_enet_library, TOCO_ENET_LIBRARY);
 
 namespace toco::network {
 namespace {

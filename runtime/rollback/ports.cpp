@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/items.h"
+#include "runtime/value_view.h"
 #include "vm/std_ports.h"
 
 namespace toco::rollback {

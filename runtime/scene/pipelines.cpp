@@ -7,6 +7,7 @@
 #include "runtime/scene/scene.h"
 #include "runtime/vulkan/abilities.h"
 #include "runtime/vulkan/graphics_pipeline.h"
+#include "runtime/vulkan/layouts.h"
 
 namespace toco::scene {
 namespace {
@@ -17,15 +18,6 @@ constexpr VkShaderStageFlags both_stages = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADE
 constexpr std::uint64_t kept_frames = 36'000;
 /// With more pipelines than this, it is kept only while each frame draws it.
 constexpr std::size_t kept_pipelines = 256;
-
-vulkan::Handle<VkDescriptorSetLayout> make_set(const vulkan::Device& device,
-                                               const std::vector<VkDescriptorSetLayoutBinding>& bindings) {
-  const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-                                             .pBindings = bindings.data()};
-  return vulkan::make(device.get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
-                      "create a descriptor set layout");
-}
 
 VkPipelineColorBlendAttachmentState blending(Mix mix) {
   const bool over = mix == Mix::Over;
@@ -51,26 +43,15 @@ Pipelines::Pipelines(const vulkan::Device& device, const Targets& targets)
   for (std::uint32_t k = 1; k <= images_in_set; ++k)
     bindings.push_back({k, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_FRAGMENT_BIT});
   bindings.push_back({images_in_set + 1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_VERTEX_BIT});
-  scene_set_ = make_set(device, bindings);
+  scene_set_ = vulkan::make_set_layout(device.get(), bindings);
 }
 
 const compute::Pipelines::Layout& Pipelines::layout(std::size_t arrays) {
   if (const auto found = layouts_.find(arrays); found != layouts_.end()) return found->second;
-  std::vector<VkDescriptorSetLayoutBinding> bindings;
-  for (std::uint32_t k = 0; k <= arrays; ++k) {
-    bindings.push_back({k, k == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
-                        VK_SHADER_STAGE_FRAGMENT_BIT});
-  }
-  compute::Pipelines::Layout made{arrays, make_set(*device_, bindings)};
+  const vulkan::Bindings bindings = vulkan::operand_bindings(arrays, VK_SHADER_STAGE_FRAGMENT_BIT);
+  compute::Pipelines::Layout made{arrays, vulkan::make_set_layout(device_->get(), bindings)};
   const std::array sets{made.set.get(), scene_set_.get()};
-  const VkPushConstantRange constants{both_stages, 0, sizeof(Finish)};
-  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = sets.size(),
-                                        .pSetLayouts = sets.data(),
-                                        .pushConstantRangeCount = 1,
-                                        .pPushConstantRanges = &constants};
-  made.pipeline = vulkan::make(device_->get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info,
-                               "create a pipeline layout");
+  made.pipeline = vulkan::make_pipeline_layout(device_->get(), sets, {both_stages, 0, sizeof(Finish)});
   return layouts_[arrays] = std::move(made);
 }
 

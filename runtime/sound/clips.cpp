@@ -51,16 +51,16 @@ std::uint64_t combine(std::uint64_t a, std::uint64_t b) {
   return (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93;
 }
 
-std::uint64_t key_of(const Item& clip) {
-  const Item samples = clip["samples"];
-  if (!samples.exists()) return key_of_path(clip["file"].asset_path());
-  return combine(combine(samples["hash"].bits(), samples["rate"].bits()),
+std::uint64_t key_of(const ValueView& clip) {
+  const ValueView samples = clip["samples"];
+  if (!samples.exists()) return key_of_path(clip["file"].asset());
+  return combine(combine(samples["hash"].whole(), samples["rate"].whole()),
                  samples["left"].numbers().size() << 32 | samples["right"].numbers().size());
 }
 
-Clips::Found Clips::find(const Item& clip, const Assets& assets) {
-  if (const Item samples = clip["samples"]; samples.exists()) return {find_computed(key_of(clip), samples)};
-  return find_file(clip["file"].asset_path(), assets);
+Clips::Found Clips::find(const ValueView& clip, const Assets& assets) {
+  if (const ValueView samples = clip["samples"]; samples.exists()) return {find_computed(key_of(clip), samples)};
+  return find_file(clip["file"].asset(), assets);
 }
 
 Clips::Found Clips::find_file(std::string_view path, const Assets& assets) {
@@ -77,7 +77,7 @@ Clips::Found Clips::find_file(std::string_view path, const Assets& assets) {
   return entry.clip != nullptr ? Found{audible(*entry.clip)} : Found{.on_its_way = true};
 }
 
-const Clip* Clips::find_computed(std::uint64_t key, const Item& samples) {
+const Clip* Clips::find_computed(std::uint64_t key, const ValueView& samples) {
   Entry& entry = computed_[key];
   entry.asked_on = now_;
   if (entry.clip != nullptr) return audible(*entry.clip);
@@ -92,7 +92,7 @@ const Clip* Clips::find_computed(std::uint64_t key, const Item& samples) {
   clip.floats = copy->data();
   clip.frames = static_cast<std::int64_t>(copy->size() / channels);
   clip.channels = static_cast<int>(channels);
-  clip.rate = std::clamp<double>(from_word<std::int32_t>(samples["rate"].bits()), 1, assets::max_sound_rate);
+  clip.rate = std::clamp<double>(from_word<std::int32_t>(samples["rate"].whole()), 1, assets::max_sound_rate);
   clip.owner = copy;
   computed_bytes_ += bytes_of(clip);
   return audible(clip);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/assets/streamer.h"
-#include "runtime/items.h"
+#include "runtime/value_view.h"
 #include "runtime/sound/cue.h"
 
 namespace toco::sound {
@@ -18,7 +18,7 @@ std::uint64_t combine(std::uint64_t a, std::uint64_t b);
 
 /// What tells a `Clip` of std.sound from others, on every tick and in every program. No samples are read for
 /// it.
-std::uint64_t key_of(const Item& clip);
+std::uint64_t key_of(const ValueView& clip);
 
 /// Owns the clips that a mixer plays, so it must outlive that mixer's rendering. For the game's thread.
 class Clips {
@@ -32,7 +32,7 @@ class Clips {
   };
 
   /// For a `Clip` of std.sound. Computed samples are copied only the first time.
-  Found find(const Item& clip, const Assets& assets);
+  Found find(const ValueView& clip, const Assets& assets);
   Found find_file(std::string_view path, const Assets& assets);
 
   /// Lets go of what is not in use: of assets at once, and of computed clips when they pass a budget.
@@ -44,7 +44,7 @@ class Clips {
     std::uint64_t asked_on = 0;
   };
 
-  const Clip* find_computed(std::uint64_t key, const Item& samples);
+  const Clip* find_computed(std::uint64_t key, const ValueView& samples);
 
   Patience patience_;
   std::unordered_map<std::uint64_t, Entry> files_;

@@ -116,16 +116,16 @@ void Conductor::read_commands(const Machine& machine, bool is_new) {
   positions_.end_tick(last_tick_);
 }
 
-void Conductor::read_command(const Item& command, std::int32_t tick, float dt, bool is_new) {
-  const std::string_view mode = command["std_sound"].chosen();
-  const Item clip = command["clip"];
-  const auto id = from_word<std::int32_t>(command["id"].bits());
-  const float volume = tamed(std::clamp(command["volume"].number(), 0.0F, most_volume));
+void Conductor::read_command(const ValueView& command, std::int32_t tick, float dt, bool is_new) {
+  const std::string_view mode = command["std_sound"].option();
+  const ValueView clip = command["clip"];
+  const auto id = from_word<std::int32_t>(command["id"].whole());
+  const float volume = tamed(std::clamp(command["volume"].finite_or(0), 0.0F, most_volume));
   Cue cue{.loops = mode == "loop",
           .tick = tick,
-          .gain = gain_of(volume, command["pan"].number()),
-          .pitch = std::clamp(command["pitch"].number(1), 1 / most_pitch, most_pitch),
-          .start = std::max(command["start"].number(), 0.0F)};
+          .gain = gain_of(volume, command["pan"].finite_or(0)),
+          .pitch = std::clamp(command["pitch"].finite_or(1), 1 / most_pitch, most_pitch),
+          .start = std::max(command["start"].finite_or(0), 0.0F)};
   if (mode == "stream") {
     const std::span<const float> left = clip["samples"]["left"].numbers();
     const std::span<const float> right = clip["samples"]["right"].numbers();
@@ -133,7 +133,7 @@ void Conductor::read_command(const Item& command, std::int32_t tick, float dt, b
     if (!is_new && tick == newest_tick_) streams_.correct(id, left, right);
   } else if (mode == "play" && volume > 0) {
     cue.kind = Cue::Kind::Play;
-    cue.frames = std::llround(std::clamp(command["delay"].number(), 0.0F, longest_delay) * double{rate});
+    cue.frames = std::llround(std::clamp(command["delay"].finite_or(0), 0.0F, longest_delay) * double{rate});
     shots_.push_back({cue, clip, volume});
   } else if (mode == "hold" || mode == "loop") {
     const std::uint64_t name = combine(key_of(clip), to_word(id) << 1 | (cue.loops ? 1 : 0));
@@ -159,7 +159,7 @@ std::vector<Shot> Conductor::take_shots(const Assets& assets) {
     each.cue.clip = found.clip;
     if (found.clip != nullptr) shots.push_back({each.cue, key_of(each.clip)});
     if (found.on_its_way)
-      shots.push_back({each.cue, key_of(each.clip), std::string(each.clip["file"].asset_path())});
+      shots.push_back({each.cue, key_of(each.clip), std::string(each.clip["file"].asset())});
   }
   shots_.clear();
   return shots;

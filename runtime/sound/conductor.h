@@ -45,7 +45,7 @@ class Conductor {
   /// A command that may be among the loudest.
   struct Candidate {
     Cue cue;
-    Item clip;
+    ValueView clip;
     float volume = 0;
     double elapsed = 0;  ///< As in `HeldVoice`.
   };
@@ -60,7 +60,7 @@ class Conductor {
   Score read_again(const Machine& machine);
   void jump_to(std::int32_t tick);
   void read_commands(const Machine& machine, bool is_new);
-  void read_command(const Item& command, std::int32_t tick, float dt, bool is_new);
+  void read_command(const ValueView& command, std::int32_t tick, float dt, bool is_new);
   static void keep_loudest(std::vector<Candidate>& candidates);
   std::vector<Shot> take_shots(const Assets& assets);
   std::vector<HeldVoice> take_held(const Assets& assets);

@@ -29,6 +29,7 @@ constexpr std::uint32_t points_fragment[] = {
 };
 constexpr std::uint32_t cover_vertex[] = {
 #include "cover.vert.inc"
+#include "runtime/vulkan/layouts.h"
 };
 
 /// With more pipelines than this, those of shaders are kept only while each frame draws them.
@@ -71,24 +72,9 @@ DrawPipelines::DrawPipelines(const Device& device)
 
 const compute::Pipelines::Layout& DrawPipelines::layout(std::size_t buffers) {
   if (const auto found = layouts_.find(buffers); found != layouts_.end()) return found->second;
-  std::vector<VkDescriptorSetLayoutBinding> bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages}};
-  for (std::uint32_t k = 1; k <= buffers; ++k)
-    bindings.push_back({k, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages});
-  const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                             .bindingCount = static_cast<std::uint32_t>(bindings.size()),
-                                             .pBindings = bindings.data()};
-  compute::Pipelines::Layout made{
-      buffers, vulkan::make(device_->get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
-                            "create a descriptor set layout")};
+  compute::Pipelines::Layout made{buffers, make_set_layout(device_->get(), operand_bindings(buffers, stages))};
   const std::array sets{made.set.get(), texture_.layout().get()};
-  const VkPushConstantRange push{stages, 0, sizeof(Push)};
-  const VkPipelineLayoutCreateInfo whole{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = sets.size(),
-                                         .pSetLayouts = sets.data(),
-                                         .pushConstantRangeCount = 1,
-                                         .pPushConstantRanges = &push};
-  made.pipeline = vulkan::make(device_->get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, whole,
-                               "create a pipeline layout");
+  made.pipeline = make_pipeline_layout(device_->get(), sets, {stages, 0, sizeof(Push)});
   return layouts_[buffers] = std::move(made);
 }
 

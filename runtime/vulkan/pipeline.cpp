@@ -4,6 +4,7 @@
 
 #include "runtime/draw/picture.h"
 #include "runtime/vulkan/graphics_pipeline.h"
+#include "runtime/vulkan/layouts.h"
 
 namespace toco::vulkan {
 namespace {
@@ -42,10 +43,7 @@ VkPipelineColorBlendAttachmentState blending(Blend blend, bool opaque) {
 
 Descriptor::Descriptor(const Device& device, VkDescriptorType type) {
   const VkDescriptorSetLayoutBinding binding{0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
-  const VkDescriptorSetLayoutCreateInfo layout{
-      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, .bindingCount = 1, .pBindings = &binding};
-  layout_ = make(device.get(), vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, layout,
-                 "create a descriptor set layout");
+  layout_ = make_set_layout(device.get(), {binding});
   const VkDescriptorPoolSize pool_size{type, 1};
   const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                         .maxSets = 1,
@@ -62,13 +60,7 @@ Descriptor::Descriptor(const Device& device, VkDescriptorType type) {
 
 Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Handle<VkDescriptorSetLayout>& set) {
   const VkPushConstantRange target_size{VK_SHADER_STAGE_VERTEX_BIT, 0, 2 * sizeof(float)};
-  const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                        .setLayoutCount = 1,
-                                        .pSetLayouts = set.address(),
-                                        .pushConstantRangeCount = 1,
-                                        .pPushConstantRanges = &target_size};
-  return make(device.get(), vkCreatePipelineLayout, vkDestroyPipelineLayout, info,
-              "create a pipeline layout");
+  return make_pipeline_layout(device.get(), {set.address(), 1}, target_size);
 }
 
 Handle<VkRenderPass> clearing_pass(const Device& device, VkFormat format, VkImageLayout final_layout,

@@ -11,6 +11,7 @@
 
 #include "vm/json.h"
 #include "vm/values/json.h"
+#include "vm/leaves.h"
 
 namespace toco::values {
 namespace {
@@ -27,15 +28,6 @@ double as_printed(float number) {
 }
 
 bool is_bytes(const Type& type) { return type.rank == 1 && type.item->kind == TypeKind::U8; }
-
-/// Where a value's leaves are: in a row of words, or across the columns of an array.
-struct Leaves {
-  const Word* words = nullptr;
-  const Array* array = nullptr;
-  std::size_t item = 0;
-
-  Word operator[](std::size_t leaf) const { return array != nullptr ? array->get(leaf, item) : words[leaf]; }
-};
 
 class Encoder {
  public:

@@ -1,12 +1,26 @@
-#include "runtime/draw/value_view.h"
+#include "runtime/value_view.h"
+
+#include <cmath>
 
 #include "vm/residence.h"
 
 namespace toco {
 
 ValueView ValueView::operator[](std::string_view name) const {
-  const Field* field = type_ != nullptr ? type_->find(name) : nullptr;
+  const Field* field = exists() && (!is(TypeKind::Enum) || option() == name) ? type_->find(name) : nullptr;
   return field != nullptr ? ValueView(field->type, array_, item_, leaf_ + field->first_leaf) : ValueView();
+}
+
+Word ValueView::whole() const {
+  return exists() && type_->is_scalar() && !is_float(type_->scalar()) ? word(type_->kind) : 0;
+}
+
+float ValueView::finite_or(float fallback) const {
+  return is(TypeKind::F32) && std::isfinite(number()) ? static_cast<float>(number()) : fallback;
+}
+
+std::span<const float> ValueView::numbers() const {
+  return first().is(TypeKind::F32) ? array()->items<float>(0) : std::span<const float>();
 }
 
 Vec2 ValueView::vector() const {
@@ -22,14 +36,11 @@ std::string_view ValueView::text() const {
   return as_text(bytes);
 }
 
-std::string_view ValueView::asset() const {
-  return type_ != nullptr && !type_->fields.empty() ? (*this)[type_->fields[0].name].text()
-                                                    : std::string_view();
-}
+std::string_view ValueView::asset() const { return (*this)[option()].text(); }
 
 std::string_view ValueView::option() const {
-  if (type_ == nullptr || type_->kind != TypeKind::Enum) return {};
-  return type_->fields.at(word(TypeKind::Enum)).name;
+  const Word chosen = word(TypeKind::Enum);
+  return is(TypeKind::Enum) && chosen < type_->fields.size() ? type_->fields[chosen].name : std::string_view();
 }
 
 ValueView ValueView::first() const {
