@@ -40,7 +40,8 @@ std::string_view ValueView::asset() const { return (*this)[option()].text(); }
 
 std::string_view ValueView::option() const {
   const Word chosen = word(TypeKind::Enum);
-  return is(TypeKind::Enum) && chosen < type_->fields.size() ? type_->fields[chosen].name : std::string_view();
+  return is(TypeKind::Enum) && chosen < type_->fields.size() ? type_->fields[chosen].name
+                                                             : std::string_view();
 }
 
 ValueView ValueView::first() const {

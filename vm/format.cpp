@@ -9,9 +9,9 @@
 
 #include "vm/array.h"
 #include "vm/error.h"
+#include "vm/leaves.h"
 #include "vm/values/json.h"
 #include "vm/values/typed.h"
-#include "vm/leaves.h"
 
 namespace toco {
 namespace {

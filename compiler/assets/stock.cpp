@@ -8,10 +8,10 @@
 
 #include "compiler/assets/compile_asset.h"
 #include "compiler/cache_file.h"
+#include "compiler/graph/roots.h"
 #include "compiler/libraries/library.h"
 #include "vm/store/store.h"
 #include "vm/text_file.h"
-#include "compiler/graph/roots.h"
 
 namespace toco::assets {
 namespace {

@@ -12,8 +12,8 @@
 
 namespace toco::graph {
 
-/// Goes through a module, and knows at each wire what its names mean there. It does not recurse. A subclass may
-/// change wires on the way, but neither add nodes nor rename definitions.
+/// Goes through a module, and knows at each wire what its names mean there. It does not recurse. A subclass
+/// may change wires on the way, but neither add nodes nor rename definitions.
 class ScopeWalk {
  public:
   explicit ScopeWalk(const Graph& graph) : graph_(&graph) {}

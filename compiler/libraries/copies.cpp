@@ -7,9 +7,9 @@
 #include <map>
 #include <mutex>
 
+#include "compiler/graph/roots.h"
 #include "vm/store/store.h"
 #include "vm/text_file.h"
-#include "compiler/graph/roots.h"
 
 namespace toco::libraries {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <unordered_map>
 
-#include "compiler/graph/walk.h"
 #include "compiler/graph/scope_walk.h"
+#include "compiler/graph/walk.h"
 
 namespace toco::syntax {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "vm/store/encoding.h"
 #include "compiler/graph/roots.h"
+#include "vm/store/encoding.h"
 
 namespace toco::upkeep {
 

@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
+#include "compiler/graph/roots.h"
 #include "compiler/text/print.h"
 #include "compiler/versions/merge.h"
 #include "compiler/versions/pins.h"
 #include "compiler/versions/working_files.h"
 #include "vm/file_stamp.h"
 #include "vm/text_file.h"
-#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {

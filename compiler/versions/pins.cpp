@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/graph/roots.h"
 #include "compiler/graph/walk.h"
 #include "compiler/libraries/copies.h"
-#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/graph/roots.h"
 #include "compiler/graph/stored_graph.h"
 #include "compiler/text/print.h"
 #include "vm/text_file.h"
-#include "compiler/graph/roots.h"
 
 namespace toco::versions {
 namespace {
@@ -17,7 +17,6 @@ namespace fs = std::filesystem;
 using store::Hash;
 using store::Item;
 using store::Value;
-
 
 Hash hash_of_graph(const graph::Graph& graph) {
   return store::hash_of(store::to_stream(graph::to_value(graph)));

@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "compiler/versions/ledger.h"
 #include "compiler/graph/roots.h"
+#include "compiler/versions/ledger.h"
 
 namespace toco::editor::document {
 namespace {
@@ -18,7 +18,6 @@ using store::Transaction;
 using store::Value;
 using versions::hash_in;
 using versions::hash_value;
-
 
 bool is_blank(const FileStamp& stamp) { return !stamp.exists() || stamp.empty; }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/graph/scope_walk.h"
 #include "compiler/specialize/names.h"
 #include "compiler/text/lexer.h"
-#include "compiler/graph/scope_walk.h"
 
 namespace toco::editor::edit {
 

@@ -32,7 +32,8 @@ Gpu::Kernel Pipelines::find_or_make(std::span<const std::uint32_t> spirv, std::s
 
 const Pipelines::Layout& Pipelines::layout(std::size_t buffers) {
   if (const auto found = layouts_.find(buffers); found != layouts_.end()) return found->second;
-  Layout made{buffers, vulkan::make_set_layout(device_, vulkan::operand_bindings(buffers, VK_SHADER_STAGE_COMPUTE_BIT))};
+  Layout made{buffers, vulkan::make_set_layout(
+                           device_, vulkan::operand_bindings(buffers, VK_SHADER_STAGE_COMPUTE_BIT))};
   made.pipeline = vulkan::make_pipeline_layout(device_, {made.set.address(), 1});
   return layouts_.emplace(buffers, std::move(made)).first->second;
 }

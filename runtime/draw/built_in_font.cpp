@@ -1,5 +1,4 @@
 #include "runtime/draw/font.h"
-
 #include "vm/built_in_file.h"
 
 TOCO_BUILT_IN_FILE(unsigned char, toco_regular_font, TOCO_REGULAR_FONT);

@@ -8,8 +8,8 @@
 #include <cstring>
 #include <string>
 
-#include "vm/error.h"
 #include "vm/built_in_file.h"
+#include "vm/error.h"
 
 TOCO_BUILT_IN_FILE(unsigned char, toco_enet_library, TOCO_ENET_LIBRARY);
 

@@ -59,7 +59,8 @@ std::uint64_t key_of(const ValueView& clip) {
 }
 
 Clips::Found Clips::find(const ValueView& clip, const Assets& assets) {
-  if (const ValueView samples = clip["samples"]; samples.exists()) return {find_computed(key_of(clip), samples)};
+  if (const ValueView samples = clip["samples"]; samples.exists())
+    return {find_computed(key_of(clip), samples)};
   return find_file(clip["file"].asset(), assets);
 }
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "runtime/assets/streamer.h"
-#include "runtime/value_view.h"
 #include "runtime/sound/cue.h"
+#include "runtime/value_view.h"
 
 namespace toco::sound {
 

@@ -72,7 +72,8 @@ DrawPipelines::DrawPipelines(const Device& device)
 
 const compute::Pipelines::Layout& DrawPipelines::layout(std::size_t buffers) {
   if (const auto found = layouts_.find(buffers); found != layouts_.end()) return found->second;
-  compute::Pipelines::Layout made{buffers, make_set_layout(device_->get(), operand_bindings(buffers, stages))};
+  compute::Pipelines::Layout made{buffers,
+                                  make_set_layout(device_->get(), operand_bindings(buffers, stages))};
   const std::array sets{made.set.get(), texture_.layout().get()};
   made.pipeline = make_pipeline_layout(device_->get(), sets, {stages, 0, sizeof(Push)});
   return layouts_[buffers] = std::move(made);

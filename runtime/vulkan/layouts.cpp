@@ -6,7 +6,8 @@ namespace toco::vulkan {
 
 Bindings operand_bindings(std::size_t buffers, VkShaderStageFlags stages) {
   Bindings bindings{{0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, stages}};
-  for (std::uint32_t k = 1; k <= buffers; ++k) bindings.push_back({k, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages});
+  for (std::uint32_t k = 1; k <= buffers; ++k)
+    bindings.push_back({k, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, stages});
   return bindings;
 }
 

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "vm/json.h"
-#include "vm/values/json.h"
 #include "vm/leaves.h"
+#include "vm/values/json.h"
 
 namespace toco::values {
 namespace {
