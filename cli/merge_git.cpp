@@ -1,6 +1,5 @@
 // Git's merge driver and diff filters, and the command that tells git of them.
 #include <fmt/format.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,6 +12,7 @@
 #include "compiler/versions/files.h"
 #include "player/console.h"
 #include "vm/harmless.h"
+#include "vm/spawn.h"
 #include "vm/text_file.h"
 
 namespace toco::cli {
@@ -24,17 +24,10 @@ using Paths = std::vector<fs::path>;
 /// Gives its exit status.
 int run_git(std::vector<std::string> words) {
   words.insert(words.begin(), "git");
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
   flush_results();
-  pid_t child = 0;
-  if (const int fault = ::posix_spawnp(&child, "git", nullptr, nullptr, argv.data(), environ); fault != 0)
-    throw Error("git does not start: " + std::generic_category().message(fault));
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
+  const pid_t child = spawn({.words = std::move(words)});
+  if (child == 0) throw Error("git does not start: " + std::generic_category().message(errno));
+  const int status = wait_for_end(child);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }
 

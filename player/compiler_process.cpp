@@ -1,12 +1,9 @@
 #include "player/compiler_process.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
@@ -17,6 +14,7 @@
 #include <thread>
 
 #include "vm/error.h"
+#include "vm/spawn.h"
 #include "vm/workers.h"
 
 namespace toco::player {
@@ -88,26 +86,16 @@ void CompilerProcess::start() {
   // The game itself may have that name.
   const bool is_beside = std::filesystem::is_regular_file(beside, ignored) &&
                          !std::filesystem::equivalent(beside, "/proc/self/exe", ignored);
-  std::array<std::string, 2> words{is_beside ? beside.string() : "toco", serve_graphs_name};
-  const std::array<char*, 3> arguments{words[0].data(), words[1].data(), nullptr};
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
     throw Error("cannot start Toco's compiler: too many files are open");
   socket_ = Descriptor(ends[0]);
   {
     const Descriptor theirs(ends[1]);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    // In a group of its own, so that Ctrl+C reaches only the game.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    if (::posix_spawnp(&process_, arguments[0], &actions, &attributes, arguments.data(), environ) != 0)
-      process_ = 0;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    process_ = spawn({.words = {is_beside ? beside.string() : "toco", std::string(serve_graphs_name)},
+                      .given = {{STDIN_FILENO, theirs.get()}},
+                      .opened = {{STDOUT_FILENO, "/dev/null"}},
+                      .apart = Spawn::Apart::Group});
   }
   const std::optional<std::string> theirs =
       wait_for(socket_.get(), POLLIN, greeting_milliseconds) ? receive_message(socket_.get()) : std::nullopt;
@@ -122,7 +110,7 @@ void CompilerProcess::stop() {
   socket_ = Descriptor();
   if (process_ == 0) return;
   ::kill(process_, SIGKILL);
-  while (::waitpid(process_, nullptr, 0) < 0 && errno == EINTR) continue;
+  wait_for_end(process_);
   process_ = 0;
 }
 

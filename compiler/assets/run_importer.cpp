@@ -1,7 +1,6 @@
 #include "compiler/assets/run_importer.h"
 
 #include <fcntl.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +12,9 @@
 
 #include "compiler/assets/reply.h"
 #include "vm/assets/form.h"
+#include "vm/descriptor.h"
 #include "vm/error.h"
+#include "vm/spawn.h"
 
 namespace toco::assets {
 namespace {
@@ -37,23 +38,15 @@ fs::path find_importer() {
 class Importer {
  public:
   Importer(const fs::path& file, Format format) {
-    std::array<std::string, 3> words = {find_importer().string(), std::string(extension_of(format)),
-                                        file.string()};
-    const std::array<char*, 4> arguments = {words[0].data(), words[1].data(), words[2].data(), nullptr};
+    const std::string importer = find_importer().string();
     std::array<int, 2> ends{};
     if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_start(errno);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    const int code = ::posix_spawn(&process_, arguments[0], &actions, nullptr, arguments.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    ::close(ends[1]);
-    pipe_ = ends[0];
-    if (code != 0) {
-      ::close(pipe_);
-      fail_to_start(code);
-    }
+    pipe_ = Descriptor(ends[0]);
+    const Descriptor theirs(ends[1]);
+    process_ = spawn({.words = {importer, std::string(extension_of(format)), file.string()},
+                      .given = {{STDOUT_FILENO, theirs.get()}},
+                      .opened = {{STDERR_FILENO, "/dev/null"}}});
+    if (process_ == 0) fail_to_start(errno);
   }
   Importer(const Importer&) = delete;
   Importer& operator=(const Importer&) = delete;
@@ -62,7 +55,7 @@ class Importer {
   // False if the reply ends first.
   bool read(char* to, std::size_t size) const {
     while (size > 0) {
-      const ssize_t count = ::read(pipe_, to, size);
+      const ssize_t count = ::read(pipe_.get(), to, size);
       if (count < 0 && errno == EINTR) continue;
       if (count <= 0) return false;
       to += count;
@@ -73,17 +66,14 @@ class Importer {
 
   // How it ended, as `waitpid` says it.
   int wait() {
-    if (status_) return *status_;
-    ::close(pipe_);
-    int status = 0;
-    while (::waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
-    status_ = status;
-    return status;
+    pipe_ = Descriptor();
+    if (!status_) status_ = wait_for_end(process_);
+    return *status_;
   }
 
  private:
   pid_t process_ = 0;
-  int pipe_ = -1;
+  Descriptor pipe_;
   std::optional<int> status_;
 };
 

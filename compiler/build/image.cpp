@@ -12,6 +12,7 @@
 #include "compiler/passes/passes.h"
 #include "compiler/spirv/placement.h"
 #include "compiler/with_module.h"
+#include "vm/hex.h"
 #include "vm/image.h"
 #include "vm/store/encoding.h"
 
@@ -36,10 +37,7 @@ std::string hash_of(const ir::Module& module) {
     text += '\n';
   }
   const store::Hash hash = store::hash_of(text);
-  std::string digits;
-  for (const char byte : store::view(hash).substr(0, 16))
-    digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return digits;
+  return hex_digits(store::view(hash).substr(0, 16));
 }
 
 Image make_image(ir::Module module, const ImageOptions& options) {

@@ -26,6 +26,8 @@ constexpr std::string_view header_form = R"({mark} from {file}. The next build r
 #include <stddef.h>
 #include <stdint.h>
 
+#include "vm/hex.h"
+
 #ifdef __cplusplus
 extern "C" {{
 #endif
@@ -237,11 +239,9 @@ LibraryHeader library_header(const Project& project, const ProgramInfo& info, co
   std::string capitals = prefix;
   for (char& c : capitals) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
   const std::string types = Declarations(project, prefix, capitals).of(info);
-  std::string interface;
   // The form is part of it, since a later release may add options.
   const store::Hash hash = store::hash_of(types + std::string(header_form));
-  for (const char byte : store::view(hash).substr(0, 8))
-    interface += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  const std::string interface = hex_digits(store::view(hash).substr(0, 8));
   const std::string file = std::filesystem::path(project[Project::main].path).filename().string();
   return {fmt::format(header_form, fmt::arg("mark", header_mark), fmt::arg("file", commented(file)),
                       fmt::arg("p", prefix), fmt::arg("P", capitals), fmt::arg("interface", interface),

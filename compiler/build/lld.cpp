@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 #include <link.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,7 +13,9 @@
 #include <deque>
 #include <system_error>
 
+#include "vm/descriptor.h"
 #include "vm/error.h"
+#include "vm/spawn.h"
 #include "vm/text_file.h"
 
 namespace toco::build {
@@ -27,23 +28,15 @@ std::string cause_of(int code) { return std::generic_category().message(code); }
 /// A file in memory, which a child that inherits it finds at the same path.
 class MemoryFile {
  public:
-  explicit MemoryFile(std::string_view bytes = {}) : number_(memfd_create("toco", MFD_CLOEXEC)) {
-    if (number_ < 0) fail(cause_of(errno));
-    while (!bytes.empty()) {
-      const ssize_t written = write(number_, bytes.data(), bytes.size());
-      if (written < 0 && errno != EINTR) fail(cause_of(errno));
-      if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
-    }
+  explicit MemoryFile(std::string_view bytes = {}) : file_(memfd_create("toco", MFD_CLOEXEC)) {
+    if (!file_.is_open() || !write_all(file_, bytes)) fail(cause_of(errno));
   }
-  ~MemoryFile() { close(number_); }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
 
-  [[nodiscard]] int number() const { return number_; }
-  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", number_); }
+  [[nodiscard]] int number() const { return file_.get(); }
+  [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", number()); }
 
  private:
-  int number_;
+  Descriptor file_;
 };
 
 /// The programs to try, in order.
@@ -52,29 +45,16 @@ std::vector<std::string> linkers() {
   return {TOCO_LLD, "ld.lld-19", "ld.lld"};
 }
 
-pid_t start(std::vector<std::string> words, const posix_spawn_file_actions_t& actions) {
-  words.insert(words.begin(), "ld.lld");  // It takes its flavour from its name.
-  std::vector<char*> argv;
-  argv.reserve(words.size() + 1);
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
+pid_t start(Spawn wanted) {
   int fault = 0;
   for (const std::string& linker : linkers()) {
-    pid_t child = 0;
-    fault = posix_spawnp(&child, linker.c_str(), &actions, nullptr, argv.data(), environ);
-    if (fault == 0) return child;
+    wanted.program = linker;
+    if (const pid_t child = spawn(wanted); child != 0) return child;
+    fault = errno;
   }
   fail(fmt::format(
       "the linker '{}' does not start: {}; install the package lld-19, or set TOCO_LLD to an ld.lld",
       linkers().front(), cause_of(fault)));
-}
-
-int wait_for(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail(cause_of(errno));
-  }
-  return status;
 }
 
 void replace_all(std::string& text, const std::string& old, const std::string& fresh) {
@@ -88,20 +68,15 @@ std::string link(const std::vector<LinkInput>& inputs, const std::vector<std::st
   const MemoryFile result;
   const MemoryFile messages;
   std::deque<MemoryFile> files;
-  std::vector<std::string> words{"-o", "-", "--error-limit=5"};
+  // It takes its flavour from its name.
+  std::vector<std::string> words{"ld.lld", "-o", "-", "--error-limit=5"};
   for (const LinkInput& input : inputs) words.push_back(files.emplace_back(input.bytes).path());
   words.insert(words.end(), arguments.begin(), arguments.end());
 
-  struct Actions {
-    Actions() { posix_spawn_file_actions_init(&list); }
-    ~Actions() { posix_spawn_file_actions_destroy(&list); }
-    posix_spawn_file_actions_t list{};
-  } actions;
-  for (const MemoryFile& file : files)
-    posix_spawn_file_actions_adddup2(&actions.list, file.number(), file.number());
-  posix_spawn_file_actions_adddup2(&actions.list, result.number(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions.list, messages.number(), STDERR_FILENO);
-  const int status = wait_for(start(std::move(words), actions.list));
+  Spawn linker{.words = std::move(words),
+               .given = {{STDOUT_FILENO, result.number()}, {STDERR_FILENO, messages.number()}}};
+  for (const MemoryFile& file : files) linker.given.emplace(file.number(), file.number());
+  const int status = wait_for_end(start(std::move(linker)));
 
   if (WIFSIGNALED(status))
     fail(fmt::format("the linker was ended by a signal: {}", strsignal(WTERMSIG(status))));

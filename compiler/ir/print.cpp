@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "compiler/ir/analysis.h"
+#include "vm/hex.h"
 
 namespace toco::ir {
 namespace {
@@ -113,8 +114,7 @@ std::string print(const Module& module) {
   for (std::size_t k = 0; k < module.data.size(); ++k) {
     const Data& data = module.data[k];
     out += fmt::format("data.{} L{} @{}: ", k, index_of(data.layout), data.cache_offset);
-    for (const char byte : data.bytes) out += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-    out += "\n";
+    out += hex_digits(data.bytes) + "\n";
   }
   for (const Function& function : module.functions) out += "\n" + print(module, function);
   return out;

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "compiler/text/load.h"
+#include "vm/hex.h"
 #include "vm/store/encoding.h"
 #include "vm/text_file.h"
 
@@ -21,12 +22,7 @@ constexpr std::string_view heading = "toco library ";
 constexpr std::size_t longest_name = 64;
 constexpr std::size_t digest_digits = 2 * sizeof(store::Hash);
 
-std::string hex_hash(std::string_view bytes) {
-  std::string digits;
-  for (const char byte : store::hash_of(bytes))
-    digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return digits;
-}
+std::string hex_hash(std::string_view bytes) { return hex_digits(store::view(store::hash_of(bytes))); }
 
 std::string digest_of(const std::string& bytes) {
   return bytes.find('\0') == std::string::npos ? hex_hash(decode_text(bytes)) : hex_hash(bytes);

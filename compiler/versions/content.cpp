@@ -8,6 +8,7 @@
 #include "compiler/text/load.h"
 #include "compiler/text/parse.h"
 #include "compiler/versions/tree.h"
+#include "vm/hex.h"
 
 namespace toco::versions {
 
@@ -53,11 +54,7 @@ Graph parse_whole(const std::string& text, const std::filesystem::path& file) {
   return graph;
 }
 
-std::string hex_of(const store::Hash& hash) {
-  std::string digits;
-  for (const char byte : hash) digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return digits;
-}
+std::string hex_of(const store::Hash& hash) { return hex_digits(store::view(hash)); }
 
 std::optional<store::Hash> hash_from_hex(std::string_view digits) {
   store::Hash hash{};

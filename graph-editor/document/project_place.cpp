@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "vm/hex.h"
 #include "vm/text_file.h"
 #include "vm/user_folder.h"
 
@@ -30,10 +31,7 @@ fs::path stand_in_for(const fs::path& project) {
   std::error_code ignored;
   const fs::path home = fs::weakly_canonical(fs::absolute(project, ignored).parent_path(), ignored);
   const store::Hash hash = store::hash_of(home.string());
-  std::string digits;
-  for (const char byte : store::view(hash).substr(0, 8))
-    digits += fmt::format("{:02x}", static_cast<unsigned char>(byte));
-  return folder / digits / project.filename();
+  return folder / hex_digits(store::view(hash).substr(0, 8)) / project.filename();
 }
 
 Journal open_project_of(const fs::path& text, const std::function<store::Value()>& first,

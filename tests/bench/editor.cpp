@@ -18,6 +18,7 @@
 #include "graph-editor/ui/textures.h"
 #include "graph-editor/ui/theme.h"
 #include "vm/error.h"
+#include "vm/scratch_folder.h"
 
 namespace toco::editor {
 namespace {
@@ -29,26 +30,12 @@ constexpr int card_count = 5000;
 constexpr Spot window{1920, 1080};
 
 /// A folder for the projects, the settings and a code cache that starts empty.
-class Scratch {
+class Scratch : public ScratchFolder {
  public:
   Scratch() {
-    std::string name = fs::temp_directory_path() / "toco-bench-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw Error("cannot make a temporary folder");
-    path_ = name;
     for (const char* variable : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"})
-      setenv(variable, name.c_str(), 1);
+      setenv(variable, path().c_str(), 1);
   }
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  Scratch(const Scratch&) = delete;
-  Scratch& operator=(const Scratch&) = delete;
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
 };
 
 template <class Work>

@@ -14,7 +14,7 @@
 #include "graph-editor/document/document.h"
 #include "graph-editor/document/journal.h"
 #include "graph-editor/document/retext.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -70,7 +70,7 @@ struct Shape {
   bool functions;  ///< Otherwise it has top-level `let`s of 4 nodes.
 };
 
-void write_program(const TemporaryFolder& folder, Shape shape) {
+void write_program(const ScratchFolder& folder, Shape shape) {
   std::vector<std::string> texts(shape.modules);
   for (int k = 1; k < shape.modules; ++k) texts[0] += fmt::format("use \"m{}.toco\"\n", k);
   if (!shape.functions) texts[0] += "state v0 = 1\n";
@@ -170,7 +170,7 @@ void measure_editing(const fs::path& file, const std::vector<StableId>& cards) {
 }
 
 void measure(Shape shape) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   write_program(folder, shape);
   const fs::path file = folder / "game.tocodb";
   const std::vector<StableId> cards = import_program(folder / "m0.toco", file, shape.name);

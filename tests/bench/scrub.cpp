@@ -15,7 +15,7 @@
 #include "graph-editor/time_views/timeline_panel.h"
 #include "graph-editor/ui/font_atlas.h"
 #include "graph-editor/ui/widgets.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 
 namespace toco::editor::time {
 namespace {
@@ -147,7 +147,7 @@ class Bench {
 };
 
 void run() {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   for (const char* variable : {"XDG_CACHE_HOME", "XDG_STATE_HOME"})
     setenv(variable, (folder / "home").c_str(), 1);
   std::filesystem::copy_file(TOCO_SOURCE_DIR "/examples/pong.toco", folder / "pong.toco");

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco {
@@ -54,7 +54,7 @@ class CommandLine : public testing::Test {
     return outcome.err;
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
 };
 
 }  // namespace toco

@@ -7,7 +7,7 @@
 
 #include "compiler/text/load.h"
 #include "tests/compiler/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/store/store.h"
 
 namespace toco::testing {
@@ -34,7 +34,7 @@ class Cache : public ::testing::Test {
   }
 
  private:
-  TemporaryFolder folder_;
+  ScratchFolder folder_;
 };
 
 TEST_F(Cache, KeepsBothTiersAndFindsThemByMeaning) {

@@ -9,7 +9,7 @@
 #include "graph-editor/time/test_bench.h"
 #include "graph-editor/time/time_axis.h"
 #include "tests/document/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor::time {
@@ -132,7 +132,7 @@ class Travelling : public testing::Test {
   Outputs outputs() const { return bare(runner.status().outputs); }
 
   const std::map<int, int> kicks{{5, 2}, {20, 1}, {21, 1}, {40, 7}};
-  TemporaryFolder folder;
+  ScratchFolder folder;
   std::filesystem::path file = folder / "game.toco";
   std::shared_ptr<const Revision> revision;
   Runner runner{file, [] {}};

@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "tests/vm/temporary_folder.h"
 #include "vm/error.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -23,7 +23,7 @@ class Adopting : public testing::Test {
     return adopt_asset(folder / name, folder / "game");
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
 };
 
 TEST_F(Adopting, AFileOfTheProjectStaysAndAnotherIsCopiedOnceOverNothing) {

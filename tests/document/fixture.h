@@ -10,7 +10,7 @@
 #include "compiler/text/load.h"
 #include "graph-editor/document/document.h"
 #include "tests/document/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -85,7 +85,7 @@ class Editing : public testing::Test {
     return status;
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
   std::unique_ptr<Document> document;
   std::string told;
 };

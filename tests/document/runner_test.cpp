@@ -12,7 +12,7 @@
 #include "graph-editor/live/output_log.h"
 #include "runtime/input/keys.h"
 #include "tests/document/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/store/snapshot.h"
 #include "vm/text_file.h"
 
@@ -87,7 +87,7 @@ TEST(WorkingPart, LeavesOutOnlyWhatIsFaultyAndUnused) {
 }
 
 TEST(WorkingPart, FollowsUsesIntoModules) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   replace_file(folder / "m.toco", "let good = 1\nlet bad = ?\n");
   EXPECT_EQ(working_names(revision_of("let x = m.bad\nuse \"m.toco\"\nout o = m.good", folder / "a.toco")),
             "mo");

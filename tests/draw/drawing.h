@@ -18,6 +18,7 @@
 #include "tests/runtime/canvas.h"
 #include "vm/assets/image.h"
 #include "vm/error.h"
+#include "vm/scratch_folder.h"
 
 namespace toco {
 
@@ -30,14 +31,9 @@ class Drawing : public Canvas {
   static constexpr Rgba magenta = 0xff00ffff;
 
   Drawing() {
-    std::string name = std::filesystem::temp_directory_path() / "toco-draw-XXXXXX";
-    folder = mkdtemp(name.data());
     Streamer::shared().set_warn([this](const std::string& message) { complaints.push_back(message); });
   }
-  ~Drawing() override {
-    Streamer::shared().set_warn({});
-    std::filesystem::remove_all(folder);
-  }
+  ~Drawing() override { Streamer::shared().set_warn({}); }
 
   void write(const std::string& name, const std::string& bytes) { std::ofstream(folder / name) << bytes; }
 
@@ -72,7 +68,8 @@ class Drawing : public Canvas {
     return render(picture_of(commands, definitions));
   }
 
-  std::filesystem::path folder;
+  ScratchFolder scratch;
+  std::filesystem::path folder = scratch.path();
   std::vector<std::string> complaints;
 };
 

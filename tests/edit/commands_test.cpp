@@ -5,7 +5,7 @@
 #include "compiler/graph/walk.h"
 #include "graph-editor/model/revision.h"
 #include "tests/edit/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -213,7 +213,7 @@ TEST_F(Editing, RenamingNeverChangesMeaning) {
 }
 
 TEST_F(Editing, RenamingReachesOtherModules) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   replace_file(folder / "lib.toco", "fn f(x) = x\n");
   Diagnostics diagnostics;
   project = load_source("use \"lib.toco\"\nout a = lib.f(x: 1)\n", diagnostics, folder / "main.toco");

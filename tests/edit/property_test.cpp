@@ -13,7 +13,7 @@
 #include "graph-editor/document/retext.h"
 #include "graph-editor/model/scene.h"
 #include "tests/edit/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -381,7 +381,7 @@ TEST_F(RandomCommands, MergeAlikeFromEitherSide) {
 TEST_F(RandomCommands, AreUndoneAndRedoneAlsoAfterReopening) {
   const Texts sources = programs();
   for (const std::string& source : {sources.front(), sources[1], sources.back()}) {
-    const TemporaryFolder folder;
+    const ScratchFolder folder;
     replace_file(folder / "game.toco", source);
     Generator generator(seed++);
     auto document = std::make_unique<Document>(folder / "game.toco");

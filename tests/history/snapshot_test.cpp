@@ -1,8 +1,8 @@
 #include "vm/store/snapshot.h"
 
 #include "tests/history/support.h"
-#include "tests/vm/temporary_folder.h"
 #include "vm/convert.h"
+#include "vm/scratch_folder.h"
 #include "vm/store/encoding.h"
 #include "vm/store/typed_value.h"
 #include "vm/text_file.h"
@@ -73,7 +73,7 @@ TEST(Snapshot, OpensInAnEditedProgram) {
 }
 
 TEST(Snapshot, ABadFileIsRefusedAndChangesNothing) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   Machine machine(every_type());
   play(machine);
   const Value good = take_snapshot(machine);

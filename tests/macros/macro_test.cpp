@@ -4,7 +4,7 @@
 #include "graph-editor/model/cards.h"
 #include "graph-editor/model/revision.h"
 #include "tests/edit/support.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::editor {
@@ -51,7 +51,7 @@ class Macros : public testing::Test {
     return "no error";
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
   std::unique_ptr<Document> document;
 };
 

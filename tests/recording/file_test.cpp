@@ -3,7 +3,7 @@
 #include <fstream>
 #include <thread>
 
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/store/recording_writer.h"
 #include "vm/text_file.h"
 
@@ -29,7 +29,7 @@ class RecordingFile : public testing::Test {
     return "";
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
   std::filesystem::path file = folder / "a.tocorec";
   Recording sample{0.25F,
                    {{.program = Value::text("one"),

@@ -6,8 +6,8 @@
 
 #include "runtime/time_controls.h"
 #include "tests/runtime/compiled.h"
-#include "tests/vm/temporary_folder.h"
 #include "vm/headless.h"
+#include "vm/scratch_folder.h"
 
 namespace toco {
 namespace {
@@ -72,7 +72,7 @@ struct Deck {
     return read_recording(folder / "recording");
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
   Build first = build_of(game("10"));
   Machine machine{first.program};
   Session session{machine, first.source, false, {.history = true, .record = folder / "recording"}};

@@ -1,11 +1,10 @@
 #include "tests/runtime/process.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
@@ -13,19 +12,10 @@
 #include <system_error>
 #include <thread>
 
+#include "vm/spawn.h"
 #include "vm/text_file.h"
 
 namespace toco {
-namespace {
-
-std::vector<char*> pointers_to(std::vector<std::string>& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-}  // namespace
 
 bool eventually(const std::function<bool()>& holds) {
   const char* patience = std::getenv("TOCO_PATIENCE");
@@ -39,9 +29,7 @@ bool eventually(const std::function<bool()>& holds) {
 }
 
 Sandbox::Sandbox() {
-  std::string name = std::filesystem::temp_directory_path() / "toco-runtime-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-  folder = name;
+  const std::string name = folder;
   environment = {{"HOME", name},
                  {"XDG_RUNTIME_DIR", name},
                  {"DBUS_SESSION_BUS_ADDRESS", "unix:path=" + name + "/no-bus"},
@@ -50,11 +38,6 @@ Sandbox::Sandbox() {
   for (const char* kept : {"PATH", "LD_LIBRARY_PATH", "VK_ICD_FILENAMES"}) {
     if (const char* value = std::getenv(kept)) environment[kept] = value;
   }
-}
-
-Sandbox::~Sandbox() {
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
 }
 
 std::filesystem::path Sandbox::write(const std::string& name, const std::string& content) const {
@@ -70,15 +53,10 @@ Process::Process(const Sandbox& sandbox, std::vector<std::string> command) {
   for (const auto& [name, value] : sandbox.environment)
     variables.push_back(fmt::format("{}={}", name, value));
 
-  posix_spawn_file_actions_t files;
-  posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output_.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&files, STDERR_FILENO, errors_.c_str(), O_WRONLY | O_CREAT, 0600);
-  const int failure = posix_spawnp(&id_, command[0].c_str(), &files, nullptr, pointers_to(command).data(),
-                                   pointers_to(variables).data());
-  posix_spawn_file_actions_destroy(&files);
-  if (failure != 0) throw std::system_error(failure, std::generic_category(), "cannot start " + command[0]);
+  id_ = spawn({.words = command,
+               .environment = variables,
+               .opened = {{STDIN_FILENO, "/dev/null"}, {STDOUT_FILENO, output_}, {STDERR_FILENO, errors_}}});
+  if (id_ == 0) throw std::system_error(errno, std::generic_category(), "cannot start " + command[0]);
 }
 
 Process::~Process() {

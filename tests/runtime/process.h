@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "vm/scratch_folder.h"
+
 namespace toco {
 
 /// Asks again and again. False only after a deadline that even a heavily loaded machine meets, or after
@@ -20,14 +22,12 @@ namespace toco {
 class Sandbox {
  public:
   Sandbox();
-  ~Sandbox();
-  Sandbox(const Sandbox&) = delete;
-  Sandbox& operator=(const Sandbox&) = delete;
 
   /// Makes a file in the folder.
   std::filesystem::path write(const std::string& name, const std::string& content) const;
 
-  std::filesystem::path folder;
+  ScratchFolder scratch;
+  std::filesystem::path folder = scratch.path();
   std::map<std::string, std::string> environment;
 };
 

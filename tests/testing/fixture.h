@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco {
@@ -32,7 +32,7 @@ class TocoTest : public testing::Test {
     return text;
   }
 
-  TemporaryFolder folder;
+  ScratchFolder folder;
 };
 
 /// The text with every `from` replaced.

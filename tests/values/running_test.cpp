@@ -13,9 +13,9 @@
 #include "compiler/quote/tree_of.h"
 #include "compiler/text/load.h"
 #include "stdlib/embedded.h"
-#include "tests/vm/temporary_folder.h"
 #include "vm/format.h"
 #include "vm/history.h"
+#include "vm/scratch_folder.h"
 #include "vm/state_hash.h"
 #include "vm/text_file.h"
 #include "vm/values/json.h"
@@ -142,7 +142,7 @@ TEST(Graphs, EveryStandardModuleSurvivesTheTripThroughATree) {
 }
 
 TEST(Graphs, AQuoteTakesAlongModulesTypesAndFunctionsThatWerePassed) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   replace_file(folder / "shapes.toco",
                "type Shape = enum {dot, ring: f32}\nlet k = 10\n"
                "fn area(s: Shape): f32 = s.ring * k else length(vec2(3, 4))");
@@ -176,7 +176,7 @@ out loose = graph.run("(a, b) => [value.count(a), value.count(b)]", value.from_j
 }
 
 TEST(Graphs, CodeReachesNoFileAndNoAsset) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   replace_file(folder / "secret.toco", "let word = 7");
   const std::string use = "use \"" + (folder / "secret.toco").string() + "\"\nout n = secret.word";
   EXPECT_THAT(quoting::check_sealed({use}),

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/vm/temporary_folder.h"
 #include "vm/error.h"
+#include "vm/scratch_folder.h"
 
 namespace toco {
 namespace {
@@ -38,7 +38,7 @@ TEST(DecodeText, KeepsOtherBytesAndMarksBrokenUtf16) {
 }
 
 TEST(ReadFile, NamesTheCause) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   EXPECT_THAT([&] { read_file(folder / "gone"); }, ThrowsMessage<Error>(HasSubstr("gone': No such file")));
   EXPECT_THAT([&] { read_file(folder / "."); }, ThrowsMessage<Error>(HasSubstr("it is a folder")));
   replace_file(folder / "huge", "");
@@ -47,7 +47,7 @@ TEST(ReadFile, NamesTheCause) {
 }
 
 TEST(ReplaceFile, KeepsModesAndLinksAndLeavesNothingElse) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   fs::create_symlink("日本語", folder / "link");
   replace_file(folder / "link", "old");
   fs::permissions(folder / "日本語", fs::perms{0750});
@@ -59,7 +59,7 @@ TEST(ReplaceFile, KeepsModesAndLinksAndLeavesNothingElse) {
 }
 
 TEST(ReplaceFile, NamesTheCause) {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   EXPECT_THAT([&] { replace_file(folder / "no/file", "x"); }, ThrowsMessage<Error>(HasSubstr("no/file")));
   EXPECT_THAT([&] { replace_file(folder / ".", "x"); }, ThrowsMessage<Error>(HasSubstr("it is a folder")));
   fs::create_symlink("loop", folder / "loop");

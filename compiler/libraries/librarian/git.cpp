@@ -1,8 +1,6 @@
 #include "compiler/libraries/librarian/git.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,7 +13,8 @@
 #include <sstream>
 #include <thread>
 
-#include "compiler/libraries/librarian/scratch_folder.h"
+#include "vm/scratch_folder.h"
+#include "vm/spawn.h"
 #include "vm/text_file.h"
 
 namespace toco::libraries {
@@ -47,13 +46,6 @@ Words environment() {
       all.emplace_back(variable);
   }
   return all;
-}
-
-std::vector<char*> pointers_to(Words& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 std::uintmax_t size_of(const fs::path& folder) {
@@ -95,24 +87,14 @@ class Git {
   [[nodiscard]] fs::path place(const char* name) const { return folder_.path() / name; }
 
   [[nodiscard]] pid_t start(Words words) const {
-    Words variables = environment();
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, place("in").c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, place("out").c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, place("err").c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0600);
     // In a session of its own, neither git nor ssh has a terminal to ask at.
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
-    pid_t process = 0;
-    const int code = ::posix_spawnp(&process, "git", &actions, &attributes, pointers_to(words).data(),
-                                    pointers_to(variables).data());
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (code != 0) throw Error("git could not be started: " + std::generic_category().message(code));
+    const pid_t process = spawn({.words = std::move(words),
+                                 .environment = environment(),
+                                 .opened = {{STDIN_FILENO, place("in")},
+                                            {STDOUT_FILENO, place("out")},
+                                            {STDERR_FILENO, place("err")}},
+                                 .apart = Spawn::Apart::Session});
+    if (process == 0) throw Error("git could not be started: " + std::generic_category().message(errno));
     return process;
   }
 
@@ -131,7 +113,7 @@ class Git {
         return ended == process && WIFEXITED(status) && WEXITSTATUS(status) == 0;
       if (const std::string reason = reason_to_stop(polls); !reason.empty()) {
         ::kill(-process, SIGKILL);
-        while (::waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+        wait_for_end(process);
         throw Error(fmt::format("'{}' was not fetched: {}", url_, reason));
       }
       std::this_thread::sleep_for(poll_period);

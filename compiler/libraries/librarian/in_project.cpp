@@ -9,11 +9,11 @@
 #include "compiler/assets/stock.h"
 #include "compiler/graph/walk.h"
 #include "compiler/libraries/copies.h"
-#include "compiler/libraries/librarian/scratch_folder.h"
 #include "compiler/text/load.h"
 #include "compiler/text/print.h"
 #include "compiler/versions/pins.h"
 #include "compiler/versions/working_files.h"
+#include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
 namespace toco::libraries {

@@ -6,7 +6,7 @@
 #include "compiler/text/print.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/targets/programs.h"
-#include "tests/vm/temporary_folder.h"
+#include "vm/scratch_folder.h"
 #include "vm/store/record.h"
 #include "vm/store/remains.h"
 #include "vm/store/store.h"
@@ -64,7 +64,7 @@ void take_remains(std::string_view bytes) {
 }
 
 std::vector<std::string> files() {
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   for (const Value& value : {Value::text("earlier"), sample_project()}) {
     store::Store::update(folder / "a.tocodb", [&](store::Transaction& change) {
       change.set_root(main_branch, change.put(value));

@@ -6,14 +6,14 @@
 
 #include "vm/error.h"
 
-namespace toco::libraries {
+namespace toco {
 
 /// A temporary folder, which goes with all that it holds.
 class ScratchFolder {
  public:
   ScratchFolder() {
     std::error_code fault;
-    std::string name = (std::filesystem::temp_directory_path(fault) / "toco-library-XXXXXX").string();
+    std::string name = (std::filesystem::temp_directory_path(fault) / "toco-XXXXXX").string();
     if (fault || ::mkdtemp(name.data()) == nullptr)
       throw Error("cannot make a temporary folder; see $TMPDIR");
     path_ = std::filesystem::absolute(name);
@@ -26,9 +26,10 @@ class ScratchFolder {
   }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
  private:
   std::filesystem::path path_;
 };
 
-}  // namespace toco::libraries
+}  // namespace toco
