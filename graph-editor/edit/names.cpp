@@ -93,11 +93,12 @@ class NameChecker : public ScopeWalk {
   void check_name(End end, const std::string& name) {
     const Nodes& stack = values_named(name);
     const bool before_field = draft_[end.node].kind == NodeKind::Field;
-    const auto type = before_field ? type_named(name) : std::nullopt;
-    if (stack.empty() && !type) return;
+    const auto type = type_named(name);
+    const bool may_be_type = before_field && type;
+    if (stack.empty() && !may_be_type) return;
     if (is_standard_value(draft_.project(), name)) {
       for (const NodeIndex value : stack) hides(value, std::nullopt);
-      if (type) hides(*type, std::nullopt);
+      if (may_be_type) hides(*type, std::nullopt);
     } else {
       draft_.discard(draft_.put(end, stack.empty() ? *type : stack.back()));
     }

@@ -14,7 +14,8 @@ Gpu::Kernel Pipelines::find_or_make(std::span<const std::uint32_t> spirv, std::s
 
   const VkShaderModuleCreateInfo source{
       .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size(), .pCode = spirv.data()};
-  const auto module = make(device_, vkCreateShaderModule, vkDestroyShaderModule, source, "load a kernel");
+  const auto module =
+      vulkan::make(device_, vkCreateShaderModule, vkDestroyShaderModule, source, "load a kernel");
   const Layout& shape = layout(buffers);
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

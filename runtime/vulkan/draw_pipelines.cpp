@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "runtime/vulkan/abilities.h"
+#include "runtime/vulkan/layouts.h"
 #include "vm/shader.h"
 
 namespace toco::vulkan {
@@ -29,7 +30,6 @@ constexpr std::uint32_t points_fragment[] = {
 };
 constexpr std::uint32_t cover_vertex[] = {
 #include "cover.vert.inc"
-#include "runtime/vulkan/layouts.h"
 };
 
 /// With more pipelines than this, those of shaders are kept only while each frame draws them.
