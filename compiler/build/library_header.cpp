@@ -8,6 +8,7 @@
 
 #include "compiler/build/library_aliases.h"
 #include "compiler/build/library_names.h"
+#include "vm/hex.h"
 #include "vm/store/encoding.h"
 #include "vm/tick_rate.h"
 
@@ -25,8 +26,6 @@ constexpr std::string_view header_form = R"({mark} from {file}. The next build r
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-#include "vm/hex.h"
 
 #ifdef __cplusplus
 extern "C" {{
