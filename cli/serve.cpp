@@ -61,8 +61,8 @@ Options serving_options(Serving& wishes) {
 
 void serve_run(const Serving& wishes, RunOptions& options, LiveHooks& hooks) {
   if (!wishes.address) return;
-  // With no end and at full speed, there would be no state worth pulling.
-  const bool paces = options.headless;
+  // With no end and at full speed, there would be no state worth pulling. A network game has its own clock.
+  const bool paces = options.headless && !options.network.is_on();
   if (paces && !options.ticks) options.ticks = max_ticks;
   if (paces && !options.print && !options.hash) options.print = Print::None;
   hooks.device = [file = options.file, server = server_options(options.file, wishes),
