@@ -16,6 +16,7 @@ struct Wishes {
   std::optional<network::Address> address;
   std::optional<fs::path> token_file;
   std::optional<fs::path> state;
+  bool allow_outside = false;
 };
 
 store::Value read_snapshot(const fs::path& file) {
@@ -34,8 +35,8 @@ int push(const Wishes& wishes) {
   const std::optional<sharing::Token> token = sharing::find_token(wishes.token_file);
   if (!token) throw Error("a push needs the server's token: give --token-file, or set TOCO_TOKEN");
   const auto snapshot = wishes.state ? std::optional(read_snapshot(*wishes.state)) : std::nullopt;
-  print_transfer(sharing::push(site_of(wishes.file), *wishes.address, *token, snapshot, show_traffic),
-                 "Sent");
+  const sharing::Site site = site_of(wishes.file, {.allow_outside = wishes.allow_outside});
+  print_transfer(sharing::push(site, *wishes.address, *token, snapshot, show_traffic), "Sent");
   return 0;
 }
 
@@ -48,7 +49,8 @@ Command push_command() {
           {program_operand(wishes->file),
            required(address_option("ADDRESS", "", wishes->address, "The server's [HOST:]PORT")),
            path_option("--token-file", "F", wishes->token_file, "The server's token (default: $TOCO_TOKEN)"),
-           path_option("--state", "SNAPSHOT", wishes->state, "Send this state too; both arrive as a branch")},
+           path_option("--state", "SNAPSHOT", wishes->state, "Send this state too; both arrive as a branch"),
+           outside_option(wishes->allow_outside)},
           {{"toco push game.toco 7000 --token-file ~/game.token", "Send what the server lacks"},
            {"toco push game.toco 7000 --state game.quicksave", "Show them where you are in the game"}},
           [wishes] { return push(*wishes); }};

@@ -28,8 +28,12 @@ std::string describe(const sharing::Traffic& traffic) {
 Options receiving_options(Receiving& wishes) {
   return {size_option("--limit", wishes.limit,
                       fmt::format("The most that one transfer may bring (default: {}G)", wishes.limit >> 30)),
-          flag("--allow-outside", wishes.allow_outside,
-               "Take modules and assets whose paths leave the program's folder")};
+          outside_option(wishes.allow_outside)};
+}
+
+Option outside_option(bool& allowed) {
+  return flag("--allow-outside", allowed,
+              "Let modules and assets travel that are hidden or outside the program's folder");
 }
 
 Option address_option(std::string name, std::string value, std::optional<network::Address>& target,
@@ -45,8 +49,9 @@ Option address_option(std::string name, std::string value, std::optional<network
 }
 
 sharing::Site site_of(const fs::path& file, const Receiving& wishes) {
-  if (std::error_code ignored;
-      fs::exists(file, ignored) ? !fs::is_regular_file(file, ignored) : !file.has_filename())
+  if (std::error_code ignored; fs::exists(file, ignored)
+                                   ? !fs::is_regular_file(file, ignored)
+                                   : file.extension() != ".toco" && file.extension() != ".tocodb")
     throw Error(fmt::format("'{}' is no file; name a program (.toco) or a project (.tocodb)", file.string()));
   const fs::path project = project_of(file);
   const auto open = [file, project] {

@@ -28,6 +28,7 @@ struct Receiving {
   bool allow_outside = false;
 };
 Options receiving_options(Receiving& wishes);
+Option outside_option(bool& allowed);
 
 struct Serving {
   std::optional<network::Address> address;

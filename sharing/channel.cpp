@@ -23,7 +23,7 @@ void Channel::send(const Message& message) { send_bytes(encode(message)); }
 
 void Channel::send_bytes(std::string_view bytes) {
   std::unique_lock lock(mutex_);
-  if (!changed_.wait_for(lock, long_patience, [&] { return ended_ || outbox_.size() < full_outbox; }))
+  if (!changed_.wait_for(lock, patience_, [&] { return ended_ || outbox_.size() < full_outbox; }))
     throw Error("nothing could be sent for minutes");
   if (ended_) throw Closed(*ended_);
   outbox_ += bytes;

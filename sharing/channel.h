@@ -27,8 +27,8 @@ class Closed : public Error {
 /// peer that sends faster than the protocol allows is cut off.
 class Channel {
  public:
-  /// How long each side lets the other work between two messages.
-  static constexpr std::chrono::seconds long_patience{300};
+  /// `patience` is how long it lets the other side work between two messages.
+  explicit Channel(std::chrono::seconds patience = std::chrono::minutes(5)) : patience_(patience) {}
 
   /// @throws Closed, or Error if the peer takes nothing for long.
   void send(const Message& message);
@@ -36,7 +36,8 @@ class Channel {
 
   /// Gives what arrived before the connection ended too.
   /// @throws Closed, or Error for a malformed message or none in time.
-  Message receive(std::chrono::seconds patience = long_patience);
+  Message receive() { return receive(patience_); }
+  Message receive(std::chrono::seconds patience);
   /// Whether `receive` would not wait.
   bool has_message();
 
@@ -47,13 +48,16 @@ class Channel {
   /// @throws Closed if it is.
   void require_open();
 
+  /// Takes bytes that have come from the peer.
+  void deliver(std::string_view bytes);
+
  private:
   friend class Switchboard;
 
   [[nodiscard]] bool has_next() const;
-  void deliver(std::string_view bytes);
   void end(std::string reason, bool by_this_side);
 
+  std::chrono::seconds patience_;
   std::mutex mutex_;
   std::condition_variable changed_;
   MessageReader inbox_;

@@ -36,7 +36,11 @@ Transfer pull(const network::Address& address, const Site& site, const Progress&
     channel.send(have);
     offer = expect<Offer>(channel.receive());
     check_branches(offer);
-    transfer.traffic = fetch(channel, offer, site, spool.emplace(site.project, site.limit), progress);
+    try {
+      transfer.traffic = fetch(channel, offer, site, spool.emplace(site.project, site.limit), progress);
+    } catch (const Closed& cut) {
+      throw Error(fmt::format("{}; the same command goes on from what has arrived", cut.what()));
+    }
   });
   transfer.landing = land(offer, site, *spool, false);
   return transfer;

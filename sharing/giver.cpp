@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "sharing/outside.h"
+
 namespace toco::sharing {
 namespace {
 
@@ -29,6 +31,10 @@ Giver::Giver(Wares wares, const Have& have)
     std::ranges::copy_if(have.versions, std::back_inserter(common),
                          [&](const Hash& id) { return versions::has_version(view, id); });
     theirs = versions::history(view, common);
+    std::set<Hash> their_ids;
+    for (const Version& version : theirs) their_ids.insert(version.id);
+    std::erase_if(ours, [&](const Version& version) { return their_ids.contains(version.id); });
+    if (!wares_.allow_outside) refuse_outside(view, ours);
   });
 
   std::set<Hash> named;
@@ -40,13 +46,12 @@ Giver::Giver(Wares wares, const Have& have)
     return is_new;
   };
   for (const Version& version : theirs) {
-    named.insert(version.id);
     name(version.state.program, their_programs);
     for (const auto& [path, asset] : version.state.assets) name(asset, their_assets);
   }
   bool has_new_assets = false;
   for (const Version& version : ours) {
-    if (!name(version.id, offer_.values)) continue;
+    name(version.id, offer_.values);
     name(version.state.program, offer_.values);
     for (const auto& [path, asset] : version.state.assets) has_new_assets |= name(asset, offer_.values);
   }

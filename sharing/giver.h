@@ -24,6 +24,7 @@ using Progress = std::function<void(const Traffic&)>;
 class Giver {
  public:
   /// Finds what a receiver that has `have` may lack.
+  /// @throws Error as `refuse_outside` does.
   Giver(Wares wares, const Have& have);
 
   /// To be sent before `serve`.

@@ -8,10 +8,12 @@
 #include "compiler/assets/stock.h"
 #include "compiler/libraries/library.h"
 #include "compiler/text/print.h"
+#include "sharing/outside.h"
 #include "sharing/unpacker.h"
 #include "sharing/wares.h"
 #include "vm/assets/form.h"
 #include "vm/harmless.h"
+#include "vm/text_file.h"
 
 namespace toco::sharing {
 namespace {
@@ -30,9 +32,13 @@ void check_name(const std::string& name, std::string_view what) {
   }
 }
 
-bool leaves_or_hides(const fs::path& path) {
-  return path.empty() || path.is_absolute() ||
-         std::ranges::any_of(path, [](const fs::path& part) { return part.native().starts_with('.'); });
+Delivery::State checked_state(const Value& snapshot) {
+  Delivery::State state{tick_of(snapshot), store::to_stream(snapshot)};
+  if (state.bytes.size() > max_file_bytes) {
+    throw Error(fmt::format("the state takes {} MiB, and the limit is {} MiB", state.bytes.size() >> 20,
+                            max_file_bytes >> 20));
+  }
+  return state;
 }
 
 class Inspector {
@@ -41,7 +47,7 @@ class Inspector {
       : site_(site),
         folder_(fs::absolute(site.file).parent_path()),
         holdings_(site.project),
-        unpacker_(holdings_, spool) {}
+        unpacker_(holdings_, spool, site.largest_value) {}
 
   Delivery run(const Offer& offer) && {
     std::set<Hash> tips;
@@ -55,7 +61,7 @@ class Inspector {
       check_version(version, tips.contains(id));
       pending.insert(pending.end(), version.parents.begin(), version.parents.end());
     }
-    if (offer.state) tick_of(delivery_.snapshot.emplace(unpacker_.get(*offer.state)));
+    if (offer.state) delivery_.state = checked_state(unpacker_.get(*offer.state));
     delivery_.records = unpacker_.new_records();
     return std::move(delivery_);
   }
@@ -90,7 +96,7 @@ class Inspector {
     std::error_code fault;
     const fs::path reached =
         fs::weakly_canonical(folder_ / path, fault).lexically_relative(fs::weakly_canonical(folder_, fault));
-    if (has_fit_name && !leaves_or_hides(path.lexically_normal()) && !leaves_or_hides(reached)) return;
+    if (has_fit_name && !leaves_or_hides(path) && !leaves_or_hides(reached)) return;
     throw Error(fmt::format("{} '{}' is {}; a receiver who trusts the sender can give --allow-outside", what,
                             path.string(),
                             has_fit_name ? "hidden or outside the project's folder" : "no .toco file"));
@@ -105,8 +111,10 @@ class Inspector {
       const std::string& key = module.value.at("key").as_text();
       check_name(key, "the module");
       check_name(module.value.at("name").as_text(), "the module");
-      if (&module != modules.data() && !module.value.at("standard").as_bool())
+      if (&module != modules.data() && !module.value.at("standard").as_bool()) {
         check_place(key, "the module", key.ends_with(".toco"));
+        if (is_tip) delivery_.modules.insert(fs::path(key).lexically_normal());
+      }
       Value& latest = modules_[key];
       if (is_tip || latest != module.value) unseen.push_back(module);
       latest = module.value;

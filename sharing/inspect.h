@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "sharing/messages.h"
@@ -11,9 +14,15 @@ namespace toco::sharing {
 
 /// What a transfer has brought, fit to be stored.
 struct Delivery {
+  struct State {
+    std::uint64_t tick = 0;
+    std::string bytes;  ///< Of a snapshot's file.
+  };
+
   std::vector<Hash> records;                ///< In the spool, each after all that it links to.
   std::vector<versions::Version> versions;  ///< Those that the project lacks.
-  std::optional<store::Value> snapshot;
+  std::set<std::string> modules;            ///< The keys of those that the new branches use.
+  std::optional<State> state;
 };
 
 /// Checks the branches of an offer, before any of its records is fetched.

@@ -8,7 +8,6 @@
 #include "compiler/versions/pins.h"
 #include "sharing/branches.h"
 #include "sharing/inspect.h"
-#include "sharing/wares.h"
 #include "vm/file_stamp.h"
 #include "vm/text_file.h"
 
@@ -35,6 +34,13 @@ void store_delivery(Transaction& change, const Delivery& delivery, const Spool& 
     versions::list_version(change, version.id, version.state);
 }
 
+/// The main text and a module cannot both have one file.
+void refuse_taken_name(const Site& site, const std::set<std::string>& modules) {
+  if (site.file == site.project || !modules.contains(site.file.filename().string())) return;
+  throw Error(fmt::format("the program has a module '{}', so its main file needs another name",
+                          site.file.filename().string()));
+}
+
 /// A new text must not take over the modules or libraries of a program that is in its folder already.
 void refuse_clashes(const Transaction& view, const Site& site, const State& state) {
   const auto in_the_way = [](const fs::path& file) {
@@ -56,15 +62,14 @@ void refuse_clashes(const Transaction& view, const Site& site, const State& stat
 }
 
 /// The name says which version and tick it is of, and is never that of another file.
-fs::path save_state(const Site& site, const Hash& version, const store::Value& snapshot) {
-  const std::string bytes = store::to_stream(snapshot);
+fs::path save_state(const Site& site, const Hash& version, const Delivery::State& state) {
   for (int k = 1;; ++k) {
     fs::path file = site.file;
-    file.replace_extension(fmt::format(".{}.{}{}.snapshot", versions::short_id(version), tick_of(snapshot),
+    file.replace_extension(fmt::format(".{}.{}{}.snapshot", versions::short_id(version), state.tick,
                                        k == 1 ? "" : fmt::format("-{}", k)));
     if (!stamp_of(file).exists()) {
-      replace_file(file, bytes);
-    } else if (read_file(file) != bytes) {
+      replace_file(file, state.bytes);
+    } else if (read_file(file) != state.bytes) {
       continue;
     }
     return file;
@@ -82,6 +87,8 @@ Landing land(const Offer& offer, const Site& site, Spool& spool, bool apart) {
     throw Error(fmt::format("what was sent is refused: {}", fault.what()));
   }
 
+  refuse_taken_name(site, delivery.modules);
+
   const std::string file = site.file.string();
   Placing placing;
   const auto intake = [&](Transaction& change, versions::Head& head, const std::optional<State>& working) {
@@ -94,18 +101,18 @@ Landing land(const Offer& offer, const Site& site, Spool& spool, bool apart) {
   Landing landing{.warnings = site.open().take_in("Take in shared work", intake).notes};
   spool.spend();
   landing.lines = std::move(placing.lines);
-  if (!delivery.snapshot) {
+  if (!delivery.state) {
     if (landing.lines.empty()) landing.lines.emplace_back("Nothing is new");
     return landing;
   }
 
-  landing.snapshot = save_state(site, offer.branches.at(offer.branch), *delivery.snapshot);
+  landing.snapshot = save_state(site, offer.branches.at(offer.branch), *delivery.state);
   landing.is_current = placing.branch_of_state.empty();
   const std::string first = landing.is_current ? ""
                                                : fmt::format("`toco branch {} {}` and ", shell_word(file),
                                                              shell_word(placing.branch_of_state));
   landing.lines.push_back(fmt::format("Go on from tick {} with {}`toco run {} --load {}`",
-                                      tick_of(*delivery.snapshot), first, shell_word(file),
+                                      delivery.state->tick, first, shell_word(file),
                                       shell_word(landing.snapshot->string())));
   return landing;
 }

@@ -1,4 +1,4 @@
-// What the two sides of a transfer say to each other. docs/formats.md describes the bytes.
+// What the two sides of a transfer say to each other. docs/sharing.md describes the bytes.
 #pragma once
 
 #include <array>

@@ -17,7 +17,9 @@ struct Site {
   /// Its versions, with the assets as their files are now.
   std::function<versions::Repository()> open;
   std::size_t limit = 0;       ///< The most bytes that one transfer may bring, uncompressed.
-  bool allow_outside = false;  ///< Takes modules and assets whose paths leave the folder.
+  bool allow_outside = false;  ///< Takes and gives modules and assets whose paths leave the folder.
+  /// The most memory that one value may take, with each of its parts counted as often as it occurs.
+  std::uint64_t largest_value = std::uint64_t{4} << 30;
 };
 
 /// What a project has in its store; nothing if there is no project. Each call is a transaction of its own, so

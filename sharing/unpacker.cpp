@@ -32,8 +32,8 @@ Value Unpacker::get(const Hash& hash) {
 
 void Unpacker::weigh(std::uint64_t weight) {
   weight_ += weight;
-  if (weight_ > largest_value)
-    throw Damaged(fmt::format("a value would take more than {} GiB", largest_value >> 30));
+  if (weight_ > largest_value_)
+    throw Damaged(fmt::format("a value would take more than {} MiB", largest_value_ >> 20));
 }
 
 Value Unpacker::piece(const Hash& hash, int depth) {

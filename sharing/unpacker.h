@@ -14,10 +14,9 @@ namespace toco::sharing {
 /// of any size, by linking to one many times, so it counts what a value would take before that is decoded.
 class Unpacker {
  public:
-  /// The most memory that one value may take, with each of its parts counted as often as it occurs.
-  static constexpr std::uint64_t largest_value = std::uint64_t{4} << 30;
-
-  Unpacker(Holdings& holdings, const Spool& spool) : holdings_(holdings), spool_(spool) {}
+  /// `largest_value` is as in `Site`.
+  Unpacker(Holdings& holdings, const Spool& spool, std::uint64_t largest_value)
+      : holdings_(holdings), spool_(spool), largest_value_(largest_value) {}
 
   /// @throws Error if it is incomplete, malformed, too large or too deep, or if a record lists other links
   /// than its bytes have.
@@ -37,6 +36,7 @@ class Unpacker {
 
   Holdings& holdings_;
   const Spool& spool_;
+  std::uint64_t largest_value_;
   std::map<store::Hash, Piece> pieces_;  ///< Kept for the next value, since versions have most in common.
   std::uint64_t kept_weight_ = 0;
   std::uint64_t weight_ = 0;  ///< Of the value that is being read, so far.

@@ -34,7 +34,10 @@ Wares wares_of(const Site& site) {
     head = versions::head_of(view);
   });
   if (!head.tip()) throw Error("the current branch has no version yet; `toco commit` makes one");
-  return {site.project, std::move(head.branch), std::move(head.branches)};
+  return {.project = site.project,
+          .branch = std::move(head.branch),
+          .branches = std::move(head.branches),
+          .allow_outside = site.allow_outside};
 }
 
 void add_running_program(Wares& wares, const Site& site, const Value& program,

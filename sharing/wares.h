@@ -17,6 +17,7 @@ struct Wares {
   versions::Hashes branches;
   std::optional<store::Hash> state;
   std::map<store::Hash, store::Record> loose;  ///< The records of the state, which the project lacks.
+  bool allow_outside = false;                  ///< As in `Site`.
 };
 
 /// Makes an automatic version of the site's unnamed changes. Both sides then have that version, which is the

@@ -60,7 +60,7 @@ class BadPeer : public Sharing {
     write("a/k.toco", "let k = 1\n");
     write("a/game.toco", "use \"k.toco\"\nout o = k.k\n");
     run("toco commit a/game.toco start");
-    wares = wares_of({.project = folder / "a/game.tocodb"});
+    wares = wares_of({.project = folder / "a/game.tocodb", .allow_outside = true});
   }
 
   /// Puts a changed version on top of `a`'s, and offers that.
@@ -139,7 +139,12 @@ TEST_F(BadPeer, CannotSendOtherRecordsThanItsHashesName) {
   expect_refusal("a value is missing", [](Channel& channel, Giver& giver) {
     channel.send(Offer{.branch = "main", .branches = giver.offer().branches});
   });
-  expect_refusal("--limit is 100", honest, "--limit 100");
+  const Script too_much = [](Channel& channel, Giver& giver) {
+    Offer offer = giver.offer();
+    offer.bytes = (1 << 20) + 1;
+    channel.send(offer);
+  };
+  expect_refusal("--limit is 1048576", too_much, "--limit 1M");
   expect_refusal("the limit is",
                  [](Channel& channel, Giver&) { channel.send_bytes("\xff\xff\xff\xff\x7f"); });
   expect_refusal("gone", [](Channel& channel, Giver&) { channel.close("\x1b[2Jgone"); });
@@ -159,7 +164,7 @@ TEST_F(BadPeer, CannotSendValuesThatAreTooLargeOrMalformed) {
     });
   };
   tower(64, 2, true);
-  expect_refusal("would take more than 4 GiB");
+  expect_refusal("would take more than 4096 MiB");
   tower(2000, 1, true);
   expect_refusal("nest too deeply");
   tower(2, 2, false);

@@ -2,6 +2,7 @@
 #include <csignal>
 #include <random>
 
+#include "compiler/graph/project_file.h"
 #include "tests/link/relay.h"
 #include "tests/sharing/fixture.h"
 
@@ -31,6 +32,11 @@ std::string noise(std::uint32_t bytes) {
 
 std::string pull_through(const test::Relay& relay, const std::string& file = "b/game.toco") {
   return fmt::format("pull {} {}", relay.port(), file);
+}
+
+/// What has crossed the relay both ways, with the headers of IP and UDP.
+std::uint64_t on_the_wire(const test::Relay& relay) {
+  return relay.bytes() + 28 * (relay.to_server().datagrams + relay.to_clients().datagrams);
 }
 
 /// What stands between `--load` and the end of the command that a transfer suggests.
@@ -130,6 +136,36 @@ TEST_F(Sharing, LeavesFilesAloneThatItDidNotBring) {
   EXPECT_EQ(read("game.toco"), read("a/game.toco"));
 }
 
+TEST_F(Sharing, RefusesNamesThatCannotHoldTheCopy) {
+  write("a/k.toco", "let k = 1\n");
+  write("a/game.toco", "use \"k.toco\"\nout o = k.k\n");
+  serve();
+  for (const std::string folder_like : {"b", "b/copy", "b/copy/"})
+    EXPECT_THAT(failure(1, "toco pull $PORT " + folder_like), HasSubstr("name a program (.toco)"));
+  EXPECT_THAT(failure(1, "toco pull $PORT b/k.toco"), HasSubstr("its main file needs another name"));
+  EXPECT_EQ(run("ls b"), "");
+}
+
+TEST_F(Sharing, GivesNothingFromOutsideItsFolderUnlessAllowed) {
+  run("mkdir private && cp " + examples + "/assets/meadow.png private/ && echo 'let k = 1' > private/k.toco");
+  int round = 0;
+  for (const std::string line : {"out art = asset(\"../private/meadow.png\")", "use \"../private/k.toco\""}) {
+    const std::string own = fmt::format("{}/game.toco", ++round);
+    run(fmt::format("mkdir {} && cp a/game.toco {}", round, own));
+    write(own, line + "\n" + std::string(first));
+    // An earlier version counts too.
+    run(fmt::format("toco commit {0} named && cp a/game.toco {0}", own));
+    serve("serve " + own);
+    const std::string copy = fmt::format("toco pull $PORT b/{} --allow-outside", own);
+    EXPECT_THAT(failure(1, copy), AllOf(HasSubstr("holds '../private/"), HasSubstr("a sender who means")));
+
+    serve("serve a/game.toco --token-file token --allow-outside");
+    const std::string send = "toco push " + own + " $PORT --token-file token";
+    EXPECT_THAT(failure(1, send), HasSubstr("holds '../private/"));
+    run(send + " --allow-outside && " + copy);
+  }
+}
+
 TEST_F(Sharing, TakesPushesOnlyWithItsToken) {
   serve("serve a/game.toco");
   run(pull + " && sed -i 's/= 5/= 6/' b/game.toco && cp a/game.tocodb before");
@@ -164,11 +200,11 @@ TEST_F(Sharing, MovesLittleAfterAnEditOfPongOnABadLine) {
   const test::Relay relay(
       port, {.delay = 150ms, .jitter = 30ms, .loss = 0.1, .duplication = 0.02, .reordering = 0.1});
   run("toco " + pull_through(relay) + " && sed -i 's/SERVE_SPEED = .*/SERVE_SPEED = 561.0/' a/game.toco");
-  const std::uint64_t before = relay.bytes();
+  const std::uint64_t before = on_the_wire(relay);
   run("toco " + pull_through(relay));
-  EXPECT_LT(relay.bytes() - before, budget);
+  EXPECT_LT(on_the_wire(relay) - before, budget);
   EXPECT_THAT(read("b/game.toco"), HasSubstr("SERVE_SPEED = 561.0"));
-  RecordProperty("bytes", fmt::format("{} and {}", before, relay.bytes() - before));
+  RecordProperty("bytes", fmt::format("{} and {}", before, on_the_wire(relay) - before));
 }
 
 TEST_F(Sharing, MovesLittleAfterAnEditOf100000Nodes) {
@@ -183,11 +219,12 @@ TEST_F(Sharing, MovesLittleAfterAnEditOf100000Nodes) {
   serve();
   const test::Relay relay(port);
   run("toco " + pull_through(relay, "b/game.tocodb") + " && sed -i 's/\\* 50008 /* 7 /' a/game.toco");
-  const std::uint64_t before = relay.bytes();
+  const std::uint64_t before = on_the_wire(relay);
   run("toco " + pull_through(relay, "b/game.tocodb"));
-  EXPECT_LT(relay.bytes() - before, budget);
+  EXPECT_LT(on_the_wire(relay) - before, budget);
+  EXPECT_GE(read_project(folder / "b/game.tocodb")[0].graph.nodes.size(), 100'000);
   EXPECT_THAT(result("toco diff b/game.tocodb main~1"), HasSubstr("50008 → 7"));
-  RecordProperty("bytes", fmt::format("{} and {}", before, relay.bytes() - before));
+  RecordProperty("bytes", fmt::format("{} and {}", before, on_the_wire(relay) - before));
 }
 
 /// `b` has a copy of `a`, and then one side gets a large asset.
@@ -245,7 +282,8 @@ TEST_F(BrokenTransfer, PullResumesAfterItsLineIsCut) {
   prepare("a");
   const auto client = break_off("pull {} b/game.toco");
   EXPECT_EQ(client->wait(), 1);
-  EXPECT_THAT(client->errors(), StartsWith("error: cannot pull from 127.0.0.1:"));
+  EXPECT_THAT(client->errors(),
+              AllOf(StartsWith("error: cannot pull from 127.0.0.1:"), HasSubstr("the same command goes on")));
   expect_to_resume("b", pull);
 }
 
