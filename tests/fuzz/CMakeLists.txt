@@ -1,7 +1,7 @@
 toco_library(toco_fuzz_targets targets)
 target_compile_options(toco_fuzz_targets PRIVATE -O0)
 target_compile_definitions(toco_fuzz_targets PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_link_libraries(toco_fuzz_targets PUBLIC toco_compiler toco_runtime toco_importers)
+target_link_libraries(toco_fuzz_targets PUBLIC toco_compiler toco_runtime toco_importers toco_sharing)
 
 toco_tests(fuzz_tests store toco_fuzz_targets)
 

@@ -31,7 +31,8 @@ std::vector<std::string> Target::seeds() const {
 std::vector<Target> targets() {
   return {{"text", text_entries()},          {"values", value_entries()},
           {"snapshots", snapshot_entries()}, {"recordings", recording_entries()},
-          {"inputs", input_entries()},       {"models", model_entries()}};
+          {"inputs", input_entries()},       {"models", model_entries()},
+          {"transfers", transfer_entries()}};
 }
 
 void require(bool holds, const std::string& promise) {
