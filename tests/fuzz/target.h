@@ -36,6 +36,7 @@ std::span<const Entry> snapshot_entries();
 std::span<const Entry> recording_entries();
 std::span<const Entry> input_entries();
 std::span<const Entry> model_entries();
+std::span<const Entry> packet_entries();
 std::span<const Entry> transfer_entries();
 
 std::vector<Target> targets();

@@ -32,7 +32,7 @@ std::vector<Target> targets() {
   return {{"text", text_entries()},          {"values", value_entries()},
           {"snapshots", snapshot_entries()}, {"recordings", recording_entries()},
           {"inputs", input_entries()},       {"models", model_entries()},
-          {"transfers", transfer_entries()}};
+          {"packets", packet_entries()},     {"transfers", transfer_entries()}};
 }
 
 void require(bool holds, const std::string& promise) {
