@@ -9,7 +9,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-std::atomic<Machine*> running = nullptr;
+std::atomic<const Interruptible*> innermost = nullptr;
 std::atomic<int> first_signal = 0;
 std::atomic<Clock::time_point> first_time = Clock::time_point::max();
 
@@ -18,23 +18,24 @@ void die(int signal) {
   std::raise(signal);
 }
 
-void on_signal(int signal) {
+}  // namespace
+
+void Interruptible::on_signal(int signal) {
   // Tools such as `timeout` send their one signal twice.
   if (first_signal.exchange(signal) == 0) first_time = Clock::now();
   if (Clock::now() - std::chrono::seconds(1) >= first_time.load()) die(signal);
-  if (Machine* machine = running) machine->cancel();
+  for (const Interruptible* each = innermost; each != nullptr; each = each->outer_) {
+    if (each->machine_ != nullptr) each->machine_->cancel();
+  }
 }
 
-}  // namespace
-
-Interruptible::Interruptible() {
+Interruptible::Interruptible(Machine* machine) : machine_(machine), outer_(innermost) {
+  innermost = this;
   std::signal(SIGINT, on_signal);
   std::signal(SIGTERM, on_signal);
 }
 
-Interruptible::Interruptible(Machine& machine) : Interruptible() { running = &machine; }
-
-Interruptible::~Interruptible() { running = nullptr; }
+Interruptible::~Interruptible() { innermost = outer_; }
 
 bool interrupted() { return first_signal != 0; }
 

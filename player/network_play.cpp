@@ -24,8 +24,9 @@ using rollback::Peer;
 using rollback::Predictor;
 using rollback::Time;
 
-/// A headless player predicts no more often than a window would draw.
+/// A headless player predicts no more often than a window would draw, and for a part of its time at most.
 constexpr Time frame = 16ms;
+constexpr int prediction_share = 8;
 
 Time steady_time() {
   return std::chrono::duration_cast<Time>(std::chrono::steady_clock::now().time_since_epoch());
@@ -50,12 +51,13 @@ void play_headless(Peer& peer, Predictor* predictor) {
     predictor->machine().mute(true);
     peer.attach(*predictor);
   }
-  for (Time predicted_at{}; !peer.ended() && !interrupted();) {
+  for (Time predict_at{}; !peer.ended() && !interrupted();) {
     peer.exchange(peer.playing() ? std::max<Time>(peer.clock().until_next(peer.now()), 1ms) : frame);
     peer.advance();
-    if (predictor == nullptr || peer.now() - predicted_at < frame) continue;
-    predicted_at = peer.now();
+    const Time began = peer.now();
+    if (predictor == nullptr || began < predict_at || peer.ended()) continue;
     peer.predict([](const std::function<void()>& step, bool /*last*/) { step(); });
+    predict_at = began + std::clamp<Time>((peer.now() - began) * prediction_share, frame, 1s);
   }
 }
 
@@ -134,6 +136,7 @@ void play_together(const RunOptions& options, Peer& peer, const LiveHooks& hooks
   if (!options.headless || !options.network.spectate)
     predictor.emplace(machine.program(), like(machine, options));
   try {
+    const Interruptible guesses(predictor ? predictor->machine() : machine);
     if (options.headless) {
       play_headless(peer, predictor ? &*predictor : nullptr);
     } else {

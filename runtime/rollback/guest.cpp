@@ -45,12 +45,18 @@ void Guest::exchange(Time patience) {
       end(fmt::format("the host has sent something faulty: {}", fault.what()), true);
     }
   }
-  if (retry_at_ && !ended() && now() >= *retry_at_) {
-    retry_at_.reset();
-    line_ = {};
-    line_.link = connect_();
-  }
+  if (retry_at_ && !ended() && now() >= *retry_at_) connect_again();
   dispatch();
+}
+
+void Guest::connect_again() {
+  retry_at_.reset();
+  try {
+    line_ = {.link = connect_()};
+  } catch (const Error& error) {
+    // While the network is down, the host's name cannot be looked up.
+    lose_line(error.what());
+  }
 }
 
 void Guest::handle(const LinkEvent& event) {
@@ -226,7 +232,7 @@ void Guest::lose_line(const std::string& reason) {
 void Guest::dispatch() {
   if (!line_.host) return;
   if (line_.started && !desync_) {
-    for (const std::string& packet : line_.stream.packets(now(), head()))
+    for (const std::string& packet : line_.stream.packets(now(), confirmed()))
       line_.link->send(*line_.host, Lane::Inputs, packet);
   }
   line_.link->flush();

@@ -59,6 +59,7 @@ class Guest final : public Peer {
   void compare_states();
   void end_in_desync(const std::string& finding);
   void lose_line(const std::string& reason);
+  void connect_again();
   void hang_up();
   void send(const Message& message);
 

@@ -15,6 +15,8 @@ using network::LinkEvent;
 constexpr Time longest_greeting = 10s;
 constexpr Time longest_inquiry = 60s;
 constexpr Time longest_farewell = 5s;
+/// At the end, how long the host stays for a guest that has yet to compare its last hashes.
+constexpr Time longest_check = 2s;
 /// How long a seat waits for a player whose line was cut.
 constexpr Time seat_kept = 60s;
 constexpr std::size_t largest_backlog = std::size_t{4} << 20;
@@ -37,6 +39,7 @@ Host::Host(Session& session, std::unique_ptr<network::Link> link, PeerOptions op
 }
 
 void Host::exchange(Time patience) {
+  polled_at_ = now();
   for (const LinkEvent& event : link_->poll(std::min(patience, longest_wait))) handle(event);
   for (auto& [id, guest] : guests_) watch(id, guest);
   std::erase_if(guests_, [this](const auto& entry) {
@@ -46,6 +49,7 @@ void Host::exchange(Time patience) {
     return true;
   });
   if (!ended()) start_guests();
+  held_back_ = held_back_ && awaits_players();
   inquire();
   if (playing_) decide();
   dispatch();
@@ -87,7 +91,7 @@ void Host::handle(PeerId id, Guest& guest, const Message& message) {
 }
 
 void Host::take_turns(PeerId id, Guest& guest, std::string_view packet) {
-  guest.stream.receive(packet, now());
+  if (const std::optional<std::int32_t> tick = guest.stream.receive(packet, now())) guest.confirmed = tick;
   try {
     while (const std::optional<Stream::Record> record = guest.stream.pop(largest_player_turn)) {
       if (guest.seat == no_seat || record->kind != 0) throw store::Damaged("it is not for a seat of its own");
@@ -110,16 +114,24 @@ void Host::watch(PeerId id, Guest& guest) {
   } else if (guest.stage == Stage::Leaving) {
     return;
   } else if (left_at_) {
-    // A guest gets every confirmed tick before it hears of the end.
-    if (guest.stream.backlog() == 0 && guest.upload.done())
-      dismiss(id, guest, Farewell::Kind::Done, "the host has ended the game");
+    if (has_all_ticks(guest)) dismiss(id, guest, Farewell::Kind::Done, "the host has ended the game");
   } else if (guest.stage == Stage::Silent) {
     if (waited > longest_greeting) dismiss(id, guest, Farewell::Kind::Dropped, "no request to join came");
   } else if (guest.stream.backlog() > largest_backlog) {
     drop("its line is too slow");
-  } else if (guest.stage == Stage::Playing && guest.seat != no_seat && seats_[guest.seat].is_silent()) {
-    drop("its inputs have stopped");
+  } else if (guest.stage == Stage::Playing && guest.seat != no_seat) {
+    const Seat& seat = seats_[guest.seat];
+    if (const auto tick = seat.first_missed(); tick && !std::exchange(guest.was_late, true))
+      complain(fmt::format("the game has gone on without {}, who was late for tick {}; see --patience",
+                           guest.name, *tick));
+    if (seat.is_silent()) drop("its inputs have stopped, or come too late");
   }
+}
+
+bool Host::has_all_ticks(const Guest& guest) const {
+  if (guest.stage != Stage::Playing) return true;
+  return guest.stream.backlog() == 0 && guest.upload.done() &&
+         (guest.confirmed >= confirmed() || now() - left_at_.value_or(now()) > longest_check);
 }
 
 void Host::submit(const Desk::Sample& sample) {
@@ -132,7 +144,7 @@ std::int32_t Host::decide() {
   for (std::int32_t seat = seat_ + 1; seat < rules_.seats; ++seat) {
     for (;;) {
       const std::int32_t tick = rows_[seat].end();
-      const bool overdue = tick < head() && now() - due_at_[tick - confirmed()] >= hosting_.patience;
+      const bool overdue = tick < head() && polled_at_ - due_at_[tick - confirmed()] >= hosting_.patience;
       const SharedTurn turn = seats_[seat].decide(tick, rows_.back().end(), overdue);
       if (turn == nullptr) break;
       add_turn(seat, turn);
@@ -163,12 +175,12 @@ void Host::check(std::uint32_t hash) {
 
 void Host::dispatch() {
   for (auto& [id, guest] : guests_) {
-    if (guest.stage == Stage::Playing) {
-      for (const std::string& packet : guest.stream.packets(now(), head()))
-        link_->send(id, Lane::Inputs, packet);
-    }
     while (!guest.upload.done() && link_->backlog(id, Lane::Bulk) < bulk_in_flight)
       link_->send(id, Lane::Bulk, guest.upload.next());
+    // A guest takes no turns before it has its state, from which their repeats would take the line.
+    if (guest.stage != Stage::Playing || link_->backlog(id, Lane::Bulk) > 0) continue;
+    for (const std::string& packet : guest.stream.packets(now(), head()))
+      link_->send(id, Lane::Inputs, packet);
   }
   link_->flush();
 }
@@ -187,8 +199,8 @@ void Host::release_seat(Guest& guest, bool keep) {
   if (playing_) decide();  // What it has sent still counts.
   seats_[seat].vacate();
   holders_[seat].here = false;
-  holders_[seat].kept_until = keep && started_ ? now() + seat_kept : now();
-  if (started_ || left_at_) return;
+  holders_[seat].kept_until = keep && started_at_ ? now() + seat_kept : now();
+  if (started_at_ || left_at_) return;
   holders_[seat].secret.clear();
   tell(fmt::format("Player {} has gone", seat + 1));
   announce();
@@ -220,8 +232,9 @@ bool Host::gone() const {
 }
 
 std::string Host::waiting_for() const {
-  if (!started_) return fmt::format("Waiting for {} more player{}", missing(), missing() == 1 ? "" : "s");
+  if (!started_at_) return fmt::format("Waiting for {} more player{}", missing(), missing() == 1 ? "" : "s");
   if (!playing_ || !stalled()) return "";
+  if (held_back_) return "Starting";
   const auto slowest = std::ranges::min_element(rows_, {}, &Row::end);
   return fmt::format("Waiting for player {}", slowest - rows_.begin() + 1);
 }

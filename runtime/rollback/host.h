@@ -60,6 +60,8 @@ class Host final : public Peer {
     Stream stream;
     std::vector<SharedTurn> sent;  ///< The last turn of each row that is in the stream.
     Upload upload;
+    std::optional<std::int32_t> confirmed;  ///< As its newest packet says.
+    bool was_late = false;
     std::int32_t desync = 0;
   };
 
@@ -81,6 +83,7 @@ class Host final : public Peer {
   void handle(PeerId id, Guest& guest, const Message& message);
   void take_turns(PeerId id, Guest& guest, std::string_view packet);
   void watch(PeerId id, Guest& guest);
+  [[nodiscard]] bool has_all_ticks(const Guest& guest) const;
   void dismiss(PeerId id, Guest& guest, Farewell::Kind kind, const std::string& reason);
   void release_seat(Guest& guest, bool keep);
   void enter(Guest& guest, Stage stage) const;
@@ -91,6 +94,7 @@ class Host final : public Peer {
   std::int32_t find_seat(const std::string& secret);
   void announce();
   void start_guests();
+  [[nodiscard]] bool awaits_players() const;
   [[nodiscard]] std::int32_t missing() const;
 
   // In host_desync.cpp.
@@ -104,7 +108,8 @@ class Host final : public Peer {
   std::vector<Seat> seats_;
   std::vector<Holder> holders_;
   std::deque<Time> due_at_;  ///< When each tick from `confirmed` to `head` became due.
-  bool started_ = false;
+  std::optional<Time> started_at_;
+  Time polled_at_{};  ///< All that came before then has been read.
   std::optional<Time> left_at_;
   Time next_state_at_{};
   std::deque<PeerId> differing_;  ///< Those who wait for an inquiry; the first has the one that is running.

@@ -19,6 +19,7 @@ using network::Lane;
 /// than a small part of the time.
 constexpr Time between_states = 250ms;
 constexpr int state_share = 10;
+constexpr Time longest_start = 10s;
 
 std::string new_secret() {
   std::array<std::uint64_t, 2> bits{};
@@ -52,7 +53,7 @@ void Host::greet(PeerId id, Guest& guest, const Hello& hello) {
   }
   guest.name = hello.plays ? fmt::format("player {}", guest.seat + 1) : "a spectator";
   enter(guest, Stage::Admitted);
-  if (!started_ && hello.plays) tell(fmt::format("Player {} is here", guest.seat + 1));
+  if (!started_at_ && hello.plays) tell(fmt::format("Player {} is here", guest.seat + 1));
   announce();
 }
 
@@ -82,7 +83,7 @@ std::int32_t Host::find_seat(const std::string& secret) {
 
 std::int32_t Host::missing() const {
   const auto here = static_cast<std::int32_t>(std::ranges::count(holders_, true, &Holder::here));
-  return started_ ? 0 : std::max(hosting_.start_with - here, 0);
+  return started_at_ ? 0 : std::max(hosting_.start_with - here, 0);
 }
 
 void Host::announce() {
@@ -93,10 +94,21 @@ void Host::announce() {
   }
 }
 
+/// The first tick waits until each player is known to have started, so that none is late for it.
+bool Host::awaits_players() const {
+  const auto is_unheard = [](const auto& entry) {
+    return entry.second.seat != no_seat && !entry.second.confirmed;
+  };
+  return now() - started_at_.value_or(now()) < longest_start && std::ranges::any_of(guests_, is_unheard);
+}
+
 void Host::start_guests() {
   if (missing() > 0 || now() < next_state_at_) return;
-  const bool first = !std::exchange(started_, true);
-  if (first) start(hosting_.rules);
+  if (!started_at_) {
+    started_at_ = now();
+    held_back_ = true;
+    start(hosting_.rules);
+  }
   std::shared_ptr<const std::string> state;
   for (auto& [id, guest] : guests_) {
     if (guest.stage != Stage::Admitted) continue;
@@ -114,7 +126,7 @@ void Host::start_guests() {
     link_->send(id, Lane::Control, write_message(Start{rules_, confirmed()}));
     guest.upload = Upload(state);
     enter(guest, Stage::Playing);
-    if (guest.seat != no_seat) seats_[guest.seat].open(confirmed(), first && state == nullptr);
+    if (guest.seat != no_seat) seats_[guest.seat].open(confirmed(), held_back_);
     for (std::size_t row = 0; row < rows_.size(); ++row) {
       guest.sent.push_back(form_of(row).nobody());
       for (std::int32_t tick = confirmed(); tick < rows_[row].end(); ++tick)

@@ -37,7 +37,6 @@ Peer::Peer(Session& session, PeerOptions options)
 void Peer::start(const Rules& rules) {
   rules_ = rules;
   head_ = confirmed();
-  options_.end = std::max(options_.end, head_);
   clock_ = TickClock(rules, head_, now());
   rows_.assign(rules.seats, Row(head_, ports_.players().nobody()));
   rows_.emplace_back(head_, ports_.host().nobody());
@@ -49,6 +48,8 @@ void Peer::start(const Rules& rules) {
   journal_.restart(static_cast<std::int32_t>(std::min(rules.ticks_in(journal_stretch), longest_stretch)));
   if (predictor_ != nullptr) predictor_->restart(session_->machine());
   playing_ = true;
+  if (head_ > options_.end)
+    end(fmt::format("the game is at tick {} already, and was to end before {}", head_, options_.end), false);
 }
 
 void Peer::attach(Predictor& predictor) {
@@ -60,13 +61,13 @@ void Peer::advance() {
   if (playing_ && confirmed() >= options_.end) end("", false);
   if (!playing_ || stalled()) session_->rest_devices();
   if (!playing_) return;
-  const Time began = now();
-  const std::int32_t limit = bounded(std::int64_t{confirmed()} + rules_.window, options_.end);
-  clock_.advance(began, limit);
+  const std::int32_t limit =
+      bounded(std::int64_t{confirmed()} + (held_back_ ? 0 : rules_.window), options_.end);
+  clock_.advance(now(), limit);
   if (clock_.tick() < limit || limit == options_.end) {
     held_since_.reset();
   } else if (!held_since_) {
-    held_since_ = began;
+    held_since_ = now();
   }
   has_waited_ = has_waited_ || stalled();
   while (head_ < clock_.tick()) {
@@ -74,12 +75,17 @@ void Peer::advance() {
     while (own_.end() < bounded(std::int64_t{head_} + (seat_ != no_seat ? delay() : 0), options_.end))
       sample();
   }
-  const std::int32_t decided = std::min(decide(), head_);
-  while (playing_ && confirmed() < decided) {
-    confirm();
-    if (now() - began > longest_run) break;
-  }
+  confirm_until(std::min(decide(), head_));
   dispatch();
+}
+
+void Peer::confirm_until(std::int32_t tick) {
+  try {
+    for (const Time began = now(); playing_ && confirmed() < tick && now() - began <= longest_run;) confirm();
+  } catch (const Cancelled&) {
+    if (!session_->machine().is_whole()) throw;
+    end("", false);
+  }
 }
 
 void Peer::sample() {
@@ -163,7 +169,11 @@ TickInputs Peer::inputs_of(std::int32_t tick) const {
 void Peer::predict(const Predictor::Stepper& stepper) {
   for (std::int32_t tick = confirmed(); playing_ && tick < head_; ++tick)
     predictor_->revise(tick, inputs_of(tick));
-  predictor_->run(confirmed(), stepper);
+  try {
+    predictor_->run(confirmed(), stepper);
+  } catch (const Cancelled&) {
+    end("", false);
+  }
 }
 
 void Peer::set_delay(std::int32_t ticks) { options_.delay = std::clamp(ticks, 0, most_delay); }
@@ -180,6 +190,7 @@ void Peer::tell(const std::string& sentence, News news) const {
 }
 
 void Peer::save_evidence(std::int32_t tick, const std::string& side) const {
+  if (options_.evidence.empty()) return;
   const std::string stem = fmt::format("{}-tick-{}-{}", options_.evidence.string(), tick, side);
   try {
     journal_.save(stem + std::string(recording_extension), *session_);

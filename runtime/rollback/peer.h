@@ -26,7 +26,8 @@ struct PeerOptions {
   std::int32_t delay = 2;  ///< The ticks from an input to its effect.
   /// The game ends here once the ticks before this one are confirmed.
   std::int32_t end = max_ticks;
-  /// The recording of a desync goes here, with the tick and the side added to the name.
+  /// The recording of a desync goes here, with the tick and the side added to the name. With no path,
+  /// none is saved.
   std::filesystem::path evidence;
   std::function<Time()> now;
 };
@@ -57,11 +58,11 @@ class Peer {
   /// Sends and receives, and waits up to `patience`, or a few milliseconds, for something to come.
   virtual void exchange(Time patience) = 0;
   /// Takes the inputs of the ticks that have become due, and runs those that are confirmed.
-  /// @throws what a tick does.
+  /// @throws what a tick does. If that is cancelled before it has begun, the game ends here instead.
   void advance();
   /// From now on, that machine is kept ahead of the confirmed one. It must outlive the peer's use of it.
   void attach(Predictor& predictor);
-  /// Brings it up to the clock.
+  /// Brings it up to the clock. If it is cancelled, the game ends here.
   void predict(const Predictor::Stepper& stepper);
   /// Ends the game on this machine, and tells the others.
   virtual void leave() = 0;
@@ -131,11 +132,13 @@ class Peer {
   Journal journal_;
   std::int32_t seat_ = no_seat;
   bool playing_ = false;
+  bool held_back_ = false;  ///< No further tick becomes due.
 
  private:
   void sample();
   void give_status();
   void confirm();
+  void confirm_until(std::int32_t tick);
   void note_seats(const TickInputs& inputs);
   [[nodiscard]] TickInputs inputs_of(std::int32_t tick) const;
 

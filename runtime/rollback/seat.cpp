@@ -33,6 +33,7 @@ void Seat::vacate() {
   last_sent_ = held_ = form_->nobody();
   credit_ = most_credit;
   missed_ = 0;
+  first_missed_.reset();
 }
 
 void Seat::receive(std::string_view bytes, std::int32_t confirmed) {
@@ -44,7 +45,6 @@ void Seat::receive(std::string_view bytes, std::int32_t confirmed) {
   last_sent_ = form_->read(bytes, last_sent_);
   if (!last_sent_->present) throw store::Damaged("it is that of an empty seat");
   sent_.push_back({static_cast<std::int32_t>(next_++), last_sent_});
-  missed_ = 0;
 }
 
 // The tick of a late turn has been decided, and stays so. If it holds a press, that takes the next free tick,
@@ -54,6 +54,7 @@ SharedTurn Seat::decide(std::int32_t tick, std::int32_t reached, bool overdue) {
     const Sent first = std::move(sent_.front());
     sent_.pop_front();
     if (tick - first.tick > rules_.ticks_in(latest)) continue;
+    missed_ = 0;
     const bool counts = first.tick == tick || form_->matters(*first.turn, *held_);
     held_ = form_->held(first.turn);
     if (counts) return first.turn;
@@ -61,6 +62,7 @@ SharedTurn Seat::decide(std::int32_t tick, std::int32_t reached, bool overdue) {
   if (!held_->present) return tick < reached ? held_ : nullptr;
   if (!overdue) return nullptr;
   ++missed_;
+  if (!first_missed_) first_missed_ = tick;
   return held_;
 }
 

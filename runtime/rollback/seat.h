@@ -29,8 +29,10 @@ class Seat {
   /// tick before `reached`. With `overdue`, a player who has sent none goes on as before.
   SharedTurn decide(std::int32_t tick, std::int32_t reached, bool overdue);
 
-  /// Whether it has had to make up every turn for some seconds.
+  /// Whether for some seconds no turn has come, or none that was recent enough to count.
   [[nodiscard]] bool is_silent() const;
+  /// The first tick on which it has gone on without this guest's turn.
+  [[nodiscard]] std::optional<std::int32_t> first_missed() const { return first_missed_; }
 
  private:
   struct Sent {
@@ -46,6 +48,7 @@ class Seat {
   std::int64_t next_ = 0;    ///< The tick that the guest's next turn is meant for.
   std::int64_t credit_ = 0;  ///< The bytes that it may still send.
   std::int64_t missed_ = 0;
+  std::optional<std::int32_t> first_missed_;
 };
 
 }  // namespace toco::rollback

@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 #include <zstd.h>
 
+#include <algorithm>
+#include <memory>
 #include <new>
 #include <utility>
 #include <vector>
 
 #include "vm/store/encoding.h"
+#include "vm/store/encoding_parts.h"
 #include "vm/store/snapshot.h"
 #include "vm/store/typed_value.h"
 
@@ -25,11 +28,33 @@ constexpr int compression_level = 1;
 constexpr char more_follows = '\0';
 constexpr char last_piece = '\1';
 
-std::string expand(std::string_view packed) {
+/// Whether a value in the stream form has few enough parts. It makes none of them.
+bool has_few_parts(std::string_view stream) {
+  using store::Tag;
+  constexpr std::size_t magic_bytes = 8;
+  store::Cursor in{stream};
+  in.take(magic_bytes);
+  in.take_count();
+  for (std::uint64_t read = 0, known = 1; read < known; ++read) {
+    if (read > 0) in.take(in.take_count());
+    const auto tag = static_cast<Tag>(in.take_byte());
+    if (tag == Tag::Natural || tag == Tag::Negative) in.take_count();
+    if (tag == Tag::Real) in.take(sizeof(double));
+    if (tag == Tag::Text || tag == Tag::Blob || tag == Tag::Symbol) in.take(in.take_count());
+    if (tag == Tag::Cell) known += std::min(in.take_count(), most_shared_parts);
+    if (known > most_shared_parts) return false;
+  }
+  return true;
+}
+
+Value expand(std::string_view packed) {
   const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size <= largest_shared_state) {
-    std::string bytes(size, '\0');
-    if (ZSTD_decompress(bytes.data(), size, packed.data(), packed.size()) == size) return bytes;
+    // It takes no memory for bytes that are only claimed.
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    const std::string_view stream(bytes.get(), size);
+    if (ZSTD_decompress(bytes.get(), size, packed.data(), packed.size()) == size && has_few_parts(stream))
+      return store::from_stream(stream);
   }
   throw store::Damaged("it is damaged or too large");
 }
@@ -49,6 +74,10 @@ std::string pack_shared_state(const Machine& machine) {
     throw Error(fmt::format("the game's state takes {} MiB, and at most {} MiB can be sent",
                             bytes.size() >> 20, largest_shared_state >> 20));
   }
+  if (!has_few_parts(bytes)) {
+    throw Error(fmt::format("the game's state has more than the {} texts, enums and arrays that can be sent",
+                            most_shared_parts));
+  }
   std::string packed(ZSTD_compressBound(bytes.size()), '\0');
   const std::size_t size =
       ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
@@ -59,7 +88,7 @@ std::string pack_shared_state(const Machine& machine) {
 }
 
 Value snapshot_with(std::string_view packed, std::int32_t tick, Machine& own) {
-  const Value values = store::from_stream(expand(packed));
+  const Value values = expand(packed);
   Machine joined(own.program(), {.threads = 1, .memory_limit = own.heap().limit()});
   store::restore_snapshot(joined, store::take_snapshot(own));
   std::size_t next = 0;

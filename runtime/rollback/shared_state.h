@@ -15,9 +15,12 @@ namespace toco::rollback {
 
 /// Before it is compressed.
 constexpr std::size_t largest_shared_state = std::size_t{256} << 20;
+/// The values that are stored one by one: texts, enums, arrays, and numbers outside arrays. Each takes far
+/// more memory than bytes.
+constexpr std::uint64_t most_shared_parts = std::uint64_t{4} << 20;
 
 /// The machine's states that are not local, compressed. It holds no input.
-/// @throws Error if they pass the limit.
+/// @throws Error if they pass a limit.
 std::string pack_shared_state(const Machine& machine);
 
 /// A snapshot before `tick` with those states, and with the local states and the held inputs of `own`, which

@@ -20,7 +20,7 @@ using Time = std::chrono::microseconds;
 struct Packet {
   std::uint32_t stamp = 0;            ///< The low bits of the sender's time.
   std::optional<std::uint32_t> echo;  ///< The newest stamp that it has had, plus the time since.
-  std::int32_t head = 0;              ///< The tick that the sender's clock is at.
+  std::int32_t head = 0;              ///< The host's clock, or a guest's first unconfirmed tick.
   std::int64_t received = 0;          ///< How many of the other side's bytes it has.
   std::int64_t offset = 0;            ///< Where `bytes` lie among its own.
   std::string_view bytes;

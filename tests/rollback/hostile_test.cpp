@@ -1,6 +1,7 @@
 // What a faulty or lying peer can send. The peers here are the test's own, on the simulated network.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
+#include <zstd.h>
 
 #include <limits>
 
@@ -129,6 +130,17 @@ TEST_F(Hostile, InputsOutsideTheWindowAreRefused) {
   EXPECT_THAT(talk(1s), HasSubstr("too far in the future"));
 }
 
+TEST_F(Hostile, APlayerWhoIsAlwaysTooLateLosesTheSeat) {
+  enter();
+  for (int tick = 0; tick < 50; ++tick) stream.push(0, "\1");
+  std::string farewell;
+  for (int second = 0; second < 9 && farewell.empty(); ++second) {
+    stream.push(0, "");
+    farewell = talk(1s);
+  }
+  EXPECT_THAT(farewell, HasSubstr("come too late"));
+}
+
 TEST_F(Hostile, AFloodOfLargeInputsIsCutOff) {
   enter();
   for (int tick = 0; tick < 40; ++tick) {
@@ -196,6 +208,19 @@ TEST(FaultyHost, AGuestSaysWhatIsWrong) {
   EXPECT_THAT(ending(0, "", hash_record, "abcd"), HasSubstr("a hash comes before its tick"));
   EXPECT_THAT(ending(0, "", 7, ""), HasSubstr("a seat that the game lacks"));
   EXPECT_THAT(ending(0, "", 0, "\1\77"), HasSubstr("an input that it cannot give"));
+}
+
+TEST(FaultyHost, AFewBytesCannotAskForMillionsOfValues) {
+  std::string stream = store::to_stream(store::Value::cell({}));
+  stream.resize(stream.size() - sizeof(store::Hash) - 1);
+  store::append_count(stream, most_shared_parts);
+  stream.append(2 * most_shared_parts, '\0');
+  stream += store::view(store::hash_of(stream));
+  std::string packed(1000, '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), stream.data(), stream.size(), 1));
+  Machine machine(tally().program, {.threads = 1});
+  EXPECT_THAT([&] { snapshot_with(packed, 1, machine); },
+              ::testing::ThrowsMessage<Error>(HasSubstr("too large")));
 }
 
 TEST(Stream, RecordsOfAnySizeArriveOnceAndInOrder) {

@@ -118,9 +118,9 @@ class Processes : public ::testing::Test {
     // The offline run has the scripts and nothing from the game, so each press got in on its very tick.
     Process& offline = run(
         example(name), common + Words{"--input", file("both.jsonl", unchanging + "\n" + script_of(seats))});
-    Process& alone = run(
-        example(name),
-        common + Words{"--input", file("one.jsonl", unchanging + "\n" + script_of({seats[0], {{0, ""}}}))});
+    Process& alone =
+        run(example(name), Words{"--ticks", "1000", "--hash", "--input",
+                                 file("one.jsonl", unchanging + "\n" + script_of({seats[0], {{0, ""}}}))});
     ASSERT_TRUE(eventually([&] { return lines_of(host.output()).size() > ticks / 2 || !host.running(); }));
     for (Process* each : {&host, &guest, &offline, &alone}) ASSERT_EQ(each->wait(), 0) << each->errors();
     Process& replay = start({TOCO_BINARY, "replay", path("guest.tocorec"), "--headless", "--hash"});
@@ -128,7 +128,7 @@ class Processes : public ::testing::Test {
 
     const Words expected = lines_of(offline.output());
     ASSERT_EQ(expected.size(), ticks);
-    EXPECT_NE(lines_of(alone.output()).back(), expected.back()) << "the second player makes a difference";
+    EXPECT_NE(lines_of(alone.output()).at(999), expected.at(999)) << "the second player makes a difference";
     for (Process* each : {&host, &guest, &replay}) {
       const Words lines = lines_of(each->output());
       ASSERT_EQ(lines.size(), ticks);
@@ -165,7 +165,8 @@ TEST_F(Processes, PongEqualsAnOfflineRunAfterTenThousandTicksOnABadLine) {
 TEST_F(Processes, TheShooterEqualsAnOfflineRunAfterTenThousandTicksOnABadLine) {
   // The keys that fly and fire also move in the menus, so these never reach Quit.
   play_ten_thousand_ticks("shooter", {"a", "d", "left", "right"}, "space",
-                          R"({"tick": 0, "network.seats": [true, true], "actions.keyboards": [0, 1]})");
+                          R"({"tick": 0, "network.seats": [true, true], "actions.keyboards": [0, 1], )"
+                          R"("actions.actions": [[], []]})");
 }
 
 TEST_F(Processes, ADifferenceThatIsPlantedInPongIsFoundAndNamed) {
@@ -213,8 +214,8 @@ TEST_F(Processes, ADifferenceThatIsPlantedInPongIsFoundAndNamed) {
 
 TEST_F(Processes, PlayersComeLateDieAndComeBackWhileASpectatorWatches) {
   const std::string game = counter();
-  Process& host =
-      run(game, {"--host", "127.0.0.1:0", "--spectate", "--players", "3", "--start-with", "1", "--hash"});
+  Process& host = run(game, hosting() + Words{"--spectate", "--players", "3", "--start-with", "1", "--hash",
+                                              "--save", path("end")});
   const Words join = joining(port_of(host)) + Words{"--hash"};
   const auto shows = [](const Process& process, const std::string& part) {
     return eventually([&] { return process.output().find(part) != std::string::npos; });
@@ -238,6 +239,7 @@ TEST_F(Processes, PlayersComeLateDieAndComeBackWhileASpectatorWatches) {
   kill(host.id(), SIGTERM);
   host.wait();
   const Words all = lines_of(host.output());
+  EXPECT_TRUE(fs::exists(path("end"))) << host.errors();
   for (Process* each : {&spectator, &back}) {
     EXPECT_EQ(each->wait(), 0) << each->errors();
     EXPECT_THAT(each->errors(), HasSubstr("the host has ended the game"));
@@ -286,7 +288,7 @@ TEST_F(Processes, ALocalInputThatReachesSharedStateIsRefusedWithItsWire) {
   for (const auto& [source, input] : cases) {
     Process& host = run(file(input + ".toco", source), hosting());
     EXPECT_EQ(host.wait(), 1);
-    EXPECT_THAT(host.errors(), HasSubstr("cannot be played over a network: `" + input + "`"));
+    EXPECT_THAT(host.errors(), HasSubstr("`" + input + "`"));
     EXPECT_THAT(host.errors(), ::testing::ContainsRegex(input + "\\.toco:[0-9]+:[0-9]+.*wide"));
     EXPECT_THAT(host.errors(), Not(HasSubstr("Hosting")));
   }
@@ -355,11 +357,15 @@ TEST_F(Processes, ABuiltGamePlaysWithARunOfItsProgram) {
   Process& builder = start({TOCO_BINARY, "build", example("pong"), "-o", path("pong")});
   ASSERT_EQ(builder.wait(), 0) << builder.errors();
   const Words common{"--ticks", "300", "--hash", "--input", file("keys.jsonl", presses(10, 200, 30))};
-  Process& host = start(Words{path("pong"), "--headless", "--speed", "5"} + hosting() + common);
-  Process& guest = run(example("pong"), joining(port_of(host)) + common);
-  for (Process* each : {&host, &guest}) ASSERT_EQ(each->wait(), 0) << each->errors();
+  const Words built{path("pong"), "--headless"};
+  Process& host = start(built + hosting() + common + Words{"--speed", "5", "--players", "3"});
+  const Words join = joining(port_of(host)) + common;
+  for (Process* guest : {&run(example("pong"), join), &start(built + join)}) {
+    ASSERT_EQ(guest->wait(), 0) << guest->errors();
+    ASSERT_EQ(host.wait(), 0) << host.errors();
+    EXPECT_TRUE(host.output() == guest->output());
+  }
   EXPECT_THAT(host.output(), HasSubstr(R"({"tick": 299)"));
-  EXPECT_TRUE(host.output() == guest.output());
 }
 
 TEST_F(Processes, OptionsThatDoNotGoTogetherAreNamed) {

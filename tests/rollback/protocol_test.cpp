@@ -55,6 +55,21 @@ TEST(Rollback, TwoPlayersEqualAnOfflineRunOfTheirScripts) {
   }
 }
 
+TEST(Rollback, TheFirstTickWaitsForAPlayerWhoIsSlowToStart) {
+  Simulation game;
+  Node& host = game.host({}, {.end = 1});
+  Node& guest = game.join({.script = presses(0, 1, 1)});
+  game.run(200ms);
+  guest.frozen = true;
+  game.run(3s);
+  EXPECT_EQ(host.peer->head(), 0);
+  guest.frozen = false;
+  game.run(2s);
+  EXPECT_EQ(shown(host.machine, "presses"), "[0, 1, 0, 0, 0, 0, 0, 0]");
+  EXPECT_THAT(host.told, Not(HasSubstr("late")));
+  expect_agreement(host, guest);
+}
+
 TEST(Rollback, APressShowsAtOnceAndARemoteOneBeforeItIsConfirmed) {
   Simulation game;
   Node& host = game.host({}, {.script = presses(200, 201, 1)});
@@ -143,8 +158,10 @@ TEST(Rollback, ALatePlayerGetsTheStateAndLeavingIsAnEvent) {
   EXPECT_THAT(guest.told, HasSubstr("given by the host alone"));
   EXPECT_THAT(host.told, HasSubstr("Player 2 joined on tick"));
 
+  Node& tardy = game.join({.plays = false, .end = 100});
   guest.peer->leave();
   game.run(1s);
+  EXPECT_THAT(tardy.peer->ending(), HasSubstr("already, and was to end before 100"));
   EXPECT_TRUE(guest.peer->gone());
   EXPECT_EQ(shown(host.machine, "goings"), "1");
   EXPECT_THAT(host.told, HasSubstr("Player 2 left on tick"));
@@ -166,6 +183,9 @@ TEST(Rollback, ACutLineIsMendedAndLocalStateSurvives) {
   game.network.cut(guest.line);
   game.run(2200ms);
   Node& stranger = game.join();
+  game.network.down = true;
+  game.run(1s);
+  game.network.down = false;
   ASSERT_TRUE(game.run_until([&] { return guest.peer->confirmed() > 700; }));
   EXPECT_THAT(stranger.peer->ending(), HasSubstr("the game is full"));
   EXPECT_THAT(guest.told, HasSubstr("Back in the game"));
@@ -211,6 +231,7 @@ TEST(Rollback, TheGameGoesOnWithoutAPlayerWhoLagsAndTheirPressesStillCount) {
   expect_agreement(host, guest);
   EXPECT_EQ(shown(host.machine, "presses"), "[0, 5, 0, 0, 0, 0, 0, 0]");
   EXPECT_LT(host.peer->head() - host.peer->confirmed(), 6);
+  EXPECT_THAT(host.told, HasSubstr("gone on without player 2, who was late for tick 11"));
 
   guest.frozen = true;
   game.run(7s);
@@ -289,6 +310,18 @@ TEST(Rollback, APlantedDifferenceIsNamedAndTheOthersPlayOn) {
   Machine kept(tally().program, {.threads = 1});
   store::load_snapshot(kept, game.sandbox.folder / fmt::format("desync-tick-{}-player-3.tocosnap", tick));
   EXPECT_EQ(hash_of(kept), wrong.hashes.at(tick));
+}
+
+TEST(Rollback, ADifferenceOnTheLastTickIsNamedToo) {
+  Simulation game;
+  Node& host = game.host({}, {.end = 100});
+  Node& guest = game.join();
+  guest.peer->hooks.after_tick = [&] {
+    if (guest.machine.tick() == 99) plant(guest.machine);
+  };
+  ASSERT_TRUE(game.run_until([&] { return host.peer->gone() && guest.peer->gone(); }));
+  for (const std::string& words : {host.told, guest.peer->ending()})
+    EXPECT_THAT(words, HasSubstr("first after tick 99: `rocks[2].at.x` is 2.5 on the guest"));
 }
 
 TEST(Rollback, ADifferenceThatIsPlantedInTheHostIsNamedToo) {

@@ -113,6 +113,7 @@ class Network::End final : public network::Link {
 };
 
 std::unique_ptr<network::Link> Network::link() {
+  if (down) throw Error("no machine has that name");
   const std::size_t number = queues_.size();
   queues_.emplace_back();
   for (const std::size_t to : {std::size_t{0}, number}) {

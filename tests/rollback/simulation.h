@@ -39,6 +39,7 @@ class Network {
   Time delay = 150ms;
   Time jitter = 30ms;
   double loss = 0.1;
+  bool down = false;  ///< No link can be made.
   std::mt19937_64 random{1};
 
   /// The first is the host's, and each later one connects to it.
