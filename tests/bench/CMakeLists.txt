@@ -38,3 +38,8 @@ target_link_libraries(project_bench PRIVATE toco_upkeep toco_editing)
 add_executable(link_bench link.cpp)
 toco_settings(link_bench)
 target_link_libraries(link_bench PRIVATE toco_runtime toco_test_relay)
+
+add_executable(rollback_bench rollback.cpp)
+toco_settings(rollback_bench)
+target_compile_definitions(rollback_bench PRIVATE TOCO_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(rollback_bench PRIVATE toco_runtime toco_compiler)

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
+#include <string_view>
 #include <vector>
 
 #include "compiler/compile.h"
@@ -16,9 +18,9 @@ namespace toco::rollback {
 namespace {
 
 constexpr std::int32_t depth = 8;
-constexpr std::int32_t crowd = 20'000;
 constexpr std::int32_t frames = 300;
-constexpr std::int32_t longest_wait = 20'000;
+/// Enough for the pilot to play all the waves.
+constexpr std::int32_t searched_ticks = 10'000;
 constexpr double frame_milliseconds = 1000.0 / 60;
 const MachineOptions one_thread{.threads = 1};
 
@@ -44,17 +46,35 @@ TickInputs inputs_with(const Ports& ports, float x) {
   return {{turn, other, ports.host().nobody()}};
 }
 
+/// Behind the title the game's own pilot plays. This is the tick on which it meets the largest crowd.
+std::int32_t busiest_tick(const std::shared_ptr<Program>& program, const Ports& ports) {
+  Machine machine(program, one_thread);
+  for (const OutputSlot& output : machine.info().outputs) machine.want(output, output.name == "live");
+  std::vector<std::int32_t> crowds;
+  while (machine.tick() < searched_ticks) {
+    ports.give(machine, inputs_with(ports, 0));
+    machine.step();
+    crowds.push_back(alive(machine));
+  }
+  return static_cast<std::int32_t>(std::ranges::max_element(crowds) - crowds.begin());
+}
+
+void print_row(std::string_view name, std::vector<double> times) {
+  std::ranges::sort(times);
+  fmt::print("{:10} {:8.2f} {:8.2f} {:8.2f} {:8.1f}  {}\n", name, times[frames / 2], times[frames * 99 / 100],
+             times.back(), frame_milliseconds, times.back() <= frame_milliseconds ? "met" : "MISSED");
+}
+
 int measure() {
   const std::shared_ptr<Program> program = shooter();
   const Ports ports(program);
-  // Behind the title the game's own pilot plays, on to the last wave.
   Machine confirmed(program, one_thread);
   confirmed.want(*confirmed.find_output("screen"), false);
+  const std::int32_t busiest = busiest_tick(program, ports);
   do {
-    if (confirmed.tick() == longest_wait) throw Error("the shooter never came to a heavy scene");
     ports.give(confirmed, inputs_with(ports, 0));
     confirmed.step();
-  } while (alive(confirmed) < crowd);
+  } while (confirmed.tick() < busiest - frames / 2);
 
   Predictor predictor(program, one_thread);
   predictor.restart(confirmed);
@@ -67,10 +87,12 @@ int measure() {
 
   StateHasher hasher(confirmed);
   std::vector<double> times;
+  std::vector<double> processor_times;
   std::int32_t fewest = alive(confirmed);
   std::int32_t most = fewest;
   for (std::int32_t frame = 1; frame <= frames; ++frame) {
     const auto start = std::chrono::steady_clock::now();
+    const std::clock_t processor_start = std::clock();
     const TickInputs news = inputs_with(ports, static_cast<float>(frame));
     for (std::int32_t k = 0; k <= depth; ++k) predictor.revise(confirmed.tick() + k, news);
     ports.give(confirmed, news);
@@ -79,6 +101,7 @@ int measure() {
     predictor.run(confirmed.tick(), stepper);
     times.push_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    processor_times.push_back(static_cast<double>(std::clock() - processor_start) * 1000 / CLOCKS_PER_SEC);
     fewest = std::min(fewest, alive(confirmed));
     most = std::max(most, alive(confirmed));
   }
@@ -90,14 +113,14 @@ int measure() {
       StateHasher(predictor.machine()).hash() != hasher.hash())
     throw Error("the frames did not roll back to the right state");
 
-  std::ranges::sort(times);
   fmt::print(
-      "The shooter with {} to {} enemies and bullets, on one thread. Each of {} frames confirms a tick,\n"
-      "rolls back {} ticks, runs them again, and runs a new one with its picture.\n",
-      fewest, most, frames, depth);
-  fmt::print("median {:.2f} ms, 99th percentile {:.2f} ms, longest {:.2f} ms; target {:.1f} ms {}\n",
-             times[frames / 2], times[frames * 99 / 100], times.back(), frame_milliseconds,
-             times.back() <= frame_milliseconds ? "met" : "MISSED");
+      "The shooter around its busiest tick, {}, with {} to {} enemies and bullets, on one thread.\n"
+      "Each of {} frames confirms a tick, rolls back {} ticks, runs them again, and runs a new one with its\n"
+      "picture.\n",
+      busiest, fewest, most, frames, depth);
+  fmt::print("{:10} {:>8} {:>8} {:>8} {:>8}\n", "ms", "median", "99%", "longest", "target");
+  print_row("real time", times);
+  print_row("processor", processor_times);
   return 0;
 }
 
