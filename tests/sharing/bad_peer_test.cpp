@@ -1,8 +1,10 @@
 // The real `toco`, against a peer that breaks the protocol or sends what it should not.
 #include <future>
+#include <list>
 #include <random>
 
 #include "sharing/giver.h"
+#include "sharing/server.h"
 #include "sharing/token.h"
 #include "tests/sharing/fixture.h"
 #include "vm/store/record.h"
@@ -250,6 +252,20 @@ TEST_F(BadPeer, IsRefusedByAServerWhichThenGoesOn) {
     });
   }
   run("toco pull $PORT b/game.toco && cmp a/k.toco b/k.toco");
+}
+
+TEST_F(BadPeer, CannotMakeAServerAttendToMoreThanItsLimit) {
+  serve();
+  std::list<Caller> callers;
+  while (callers.size() < Server::most_clients) {
+    Channel& channel = *callers.emplace_back(port).channel;
+    channel.send(Hello{});
+    channel.send(Have{});
+    expect<Offer>(channel.receive());
+  }
+  EXPECT_THAT(Caller(port).refusal(), HasSubstr("the server is busy"));
+  callers.clear();
+  EXPECT_TRUE(eventually([&] { return shell("toco pull $PORT b/game.toco").status == 0; }));
 }
 
 TEST_F(BadPeer, CannotReplayOrAlterAPush) {

@@ -227,6 +227,15 @@ TEST_F(Sharing, MovesLittleAfterAnEditOf100000Nodes) {
   RecordProperty("bytes", fmt::format("{} and {}", before, on_the_wire(relay) - before));
 }
 
+TEST_F(Sharing, MovesMoreThanMayBeOnItsWayAtOnce) {
+  serve();
+  run(pull);
+  write("b/noise.wav", noise(10'000'000));
+  run("echo 'out noise = asset(\"noise.wav\")' >> b/game.toco && " + push);
+  EXPECT_THAT(failure(1, "toco pull $PORT c/game.toco --limit 9M"), HasSubstr("--limit is 9437184"));
+  run("toco pull $PORT c/game.toco && cmp a/noise.wav b/noise.wav && cmp c/noise.wav b/noise.wav");
+}
+
 /// `b` has a copy of `a`, and then one side gets a large asset.
 class BrokenTransfer : public Sharing {
  protected:
