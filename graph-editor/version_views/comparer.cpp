@@ -10,9 +10,30 @@ namespace {
 
 using namespace versions;
 
-std::vector<Comparer::Change> changes_between(const Content& before, const Content& after) {
+/// Drops the differences that lie outside the definition that has this name now, or else had it before.
+void keep_those_of(const std::string& name, const Content& before, const Content& after,
+                   std::vector<Difference>& differences) {
+  std::vector<Definition> found = find_definitions(after, name);
+  const bool is_gone = found.empty();
+  if (is_gone) found = find_definitions(before, name);
+  std::erase_if(differences, [&](const Difference& difference) {
+    return std::ranges::none_of(found, [&](const Definition& definition) {
+      const StoredModule& module = (is_gone ? before : after).modules[definition.module];
+      const std::vector<NodeIndex>& around = is_gone ? difference.old_statements : difference.new_statements;
+      return difference.module == module.key &&
+             (std::ranges::count(around, definition.node) > 0 ||
+              std::ranges::count(difference.added, module.graph[definition.node].id) > 0);
+    });
+  });
+}
+
+/// Only those of `definition`, unless that is empty.
+std::vector<Comparer::Change> changes_between(const Content& before, const Content& after,
+                                              const std::string& definition) {
+  std::vector<Difference> differences = diff(before, after);
+  if (!definition.empty()) keep_those_of(definition, before, after, differences);
   std::vector<Comparer::Change> changes;
-  for (Difference& difference : diff(before, after)) {
+  for (Difference& difference : differences) {
     Comparer::Change change{.nodes = {difference.node}};
     if (const StoredModule* module = after.find(difference.module)) {
       for (auto node = difference.new_statements.rbegin(); node != difference.new_statements.rend(); ++node)
@@ -41,7 +62,8 @@ void find_answer(Comparer::Answer& answer, const std::filesystem::path& project)
       answer.question.version ? answer.question.version : answer.overview.head.tip();
   if (const auto found = std::ranges::find(listed, wanted, &Version::id); found != listed.end()) {
     answer.version = *found;
-    answer.changes = changes_between(repository.content(hex_of(found->id)), repository.working());
+    answer.changes = changes_between(repository.content(hex_of(found->id)), repository.working(),
+                                     answer.question.definition);
   }
   if (answer.question.definition.empty()) return;
   listed.clear();

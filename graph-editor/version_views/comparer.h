@@ -17,7 +17,7 @@ class Comparer {
  public:
   struct Question {
     std::optional<store::Hash> version;  ///< By default the newest of the current branch.
-    std::string definition;              ///< If it has one, only the versions that changed it are listed.
+    std::string definition;              ///< If it has one, only its changes and their versions are listed.
     friend bool operator==(const Question&, const Question&) = default;
   };
 

@@ -133,7 +133,7 @@ class VersionsPanel::Parts {
     const auto node = std::ranges::find(module.graph.nodes, box.id, &graph::Node::id);
     if (module.standard || node == module.graph.nodes.end() || !versions::is_statement(node->kind)) return;
     ImGui::Separator();
-    const bool chosen = ImGui::MenuItem("Show its versions");
+    const bool chosen = ImGui::MenuItem("  Show its versions");
     landmark("menu/Show its versions");
     if (!chosen) return;
     const graph::NodeIndex index =
@@ -162,6 +162,13 @@ class VersionsPanel::Parts {
   }
 
   void draw_list_head() {
+    // No version can be named before the conflicts are resolved.
+    if (comparer_.answer().overview.head.merging && !conflicts().empty()) {
+      wants_name_ = false;
+      if (widgets::button("versions/abort", "Abort the merge"))
+        run([](Repository& repository) { return repository.abort_merge(); });
+      return;
+    }
     if (!question_.definition.empty() && !wants_name_) {
       if (widgets::button("versions/all", fmt::format("Only {} · show all", question_.definition)))
         question_ = {};
@@ -220,8 +227,10 @@ class VersionsPanel::Parts {
       ImGui::SameLine(0, px(10));
     }
     ImGui::AlignTextToFramePadding();
+    const std::string& only = answer.question.definition;
     const std::string heading =
-        fmt::format("{} since {}", answer.changes.empty() ? "No changes" : "Changes", answer.version->name);
+        fmt::format("{}{} since {}", answer.changes.empty() ? "No changes" : "Changes",
+                    only.empty() ? "" : " to " + only, answer.version->name);
     widgets::paragraph(heading, theme::dim_text);
     landmark("versions/since", heading);
     ImGui::BeginChild("changes");
@@ -270,8 +279,6 @@ class VersionsPanel::Parts {
       draw_side(name + "/ours", "Keep ours", conflict, Side::Ours);
       draw_side(name + "/theirs", "Take theirs", conflict, Side::Theirs);
     }
-    if (comparer_.answer().overview.head.merging && widgets::button("versions/abort", "Abort the merge"))
-      run([](Repository& repository) { return repository.abort_merge(); });
   }
 
   void draw_side(const std::string& name, std::string_view label, const Conflict& conflict, Side side) {
