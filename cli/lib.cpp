@@ -4,7 +4,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
+#include <csignal>
 #include <iostream>
+#include <thread>
 
 #include "cli/compiling.h"
 #include "cli/versioning.h"
@@ -12,6 +15,7 @@
 #include "compiler/libraries/librarian/plan.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
+#include "player/interrupt.h"
 
 namespace toco::cli {
 namespace {
@@ -23,6 +27,30 @@ struct Wishes {
   std::filesystem::path file;
   libraries::Wish library;
   bool yes = false;
+};
+
+/// Git runs in a session of its own, where Ctrl+C does not reach it. While one of these exists, such a signal
+/// requests a stop, and it ends the process only once git and its temporary folder have gone.
+class StopOnSignal {
+ public:
+  StopOnSignal() = default;
+  StopOnSignal(const StopOnSignal&) = delete;
+  StopOnSignal& operator=(const StopOnSignal&) = delete;
+  ~StopOnSignal() {
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
+    player::die_if_interrupted();
+  }
+
+  [[nodiscard]] std::stop_token token() const { return stop_.get_token(); }
+
+ private:
+  player::Interruptible interruptible_;
+  std::stop_source stop_;
+  std::jthread watcher_{[this](const std::stop_token& done) {
+    while (!done.stop_requested() && !player::interrupted())
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    stop_.request_stop();
+  }};
 };
 
 Project program_of(const Wishes& wishes) {
@@ -74,13 +102,15 @@ bool offer(const Plan& plan, const Wishes& wishes) {
 }
 
 int add(const Wishes& wishes) {
-  const Plan plan = plan_adding(program_of(wishes), wishes.library);
+  const Plan plan = plan_adding(program_of(wishes), wishes.library, StopOnSignal().token());
   warn_of(plan.warnings);
   warn_of(carry_out(plan, project_of(wishes.file)));
   say(fmt::format("Added the library '{}'.", plan.name));
   for (const Standing& library : libraries::list(program_of(wishes))) {
     if (library.name == plan.name) print_standing(library);
   }
+  if (!plan.breaks.empty())
+    print_warning("the program has errors with this library; `toco check` shows them");
   return 0;
 }
 
@@ -93,7 +123,7 @@ int list(const Wishes& wishes) {
 
 /// False if there is an update that was not made.
 bool update_one(const Wishes& wishes) {
-  const Plan plan = plan_update(program_of(wishes), wishes.library);
+  const Plan plan = plan_update(program_of(wishes), wishes.library, StopOnSignal().token());
   if (!plan.changes || !plan.before || !plan.after) {
     say(fmt::format(
         "'{}' is up to date{}.", plan.name,

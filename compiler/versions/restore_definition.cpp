@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
+#include "compiler/libraries/library.h"
 #include "compiler/versions/match.h"
+#include "compiler/versions/pins.h"
 #include "compiler/versions/sketch.h"
 
 namespace toco::versions {
@@ -18,11 +21,16 @@ class Restorer {
 
   [[nodiscard]] std::optional<NodeIndex> old_of(NodeIndex node) const { return pairs_.old_of(node); }
 
-  Graph run(std::vector<NodeIndex> wanted) && {
+  /// The old `use`s that are among what `run` has brought back, or that this names.
+  [[nodiscard]] const std::set<NodeIndex>& uses() const { return uses_; }
+
+  /// Call it once.
+  Graph run(std::vector<NodeIndex> wanted) {
     std::map<NodeIndex, NodeIndex> brought;
     const std::vector<bool> derived = derived_ids(old_.graph());
     // A definition that is gone is used by its name, and is copied in its turn.
     const auto outside = [&](NodeIndex source) -> std::optional<NodeIndex> {
+      if (old_[source].kind == NodeKind::Use) uses_.insert(source);
       if (const std::optional<NodeIndex> kept = pairs_.new_of(source)) return kept;
       if (!is_statement(old_[source].kind) || !pairs_.new_of(old_.parent(source))) return std::nullopt;
       if (std::ranges::count(wanted, source) == 0) wanted.push_back(source);
@@ -31,6 +39,7 @@ class Restorer {
     };
     for (std::size_t k = 0; k < wanted.size(); ++k) {
       const NodeIndex definition = wanted[k];
+      if (old_[definition].kind == NodeKind::Use) uses_.insert(definition);
       const NodeIndex fresh = brought[definition] = sketch_.copy(old_, definition, outside);
       for (std::size_t part = 0; part < old_.size(definition); ++part) {
         if (derived[slot(definition) + part]) sketch_.extras(node_at(slot(fresh) + part)).id.reset();
@@ -83,7 +92,28 @@ class Restorer {
   Tree now_;
   Matching pairs_;
   Sketch sketch_;
+  std::set<NodeIndex> uses_;
 };
+
+/// Adds the modules of these keys that `now` lacks, and those that they use. A library comes back whole and
+/// with its pin, unless there is one of its name: that stays as it is, and gives the module.
+void bring_modules(Content& now, const Content& old, std::vector<std::string> keys) {
+  const Hashes present = now.assets;
+  while (!keys.empty()) {
+    const StoredModule* module = old.find(keys.back());
+    keys.pop_back();
+    if (module == nullptr || now.counterpart(old, *module) != nullptr) continue;
+    if (const std::optional<std::string> library = libraries::name_around(module->key)) {
+      const std::string lock = libraries::lock_of(*library);
+      if (present.contains(lock)) continue;
+      for (const auto& [path, hash] : old.assets) {
+        if (path == lock || libraries::name_around(path) == library) now.assets[path] = hash;
+      }
+    }
+    now.modules.push_back(*module);
+    for (const auto& [use, key] : module->uses) keys.push_back(key);
+  }
+}
 
 }  // namespace
 
@@ -107,15 +137,18 @@ Content restore_definition(Content now, const Content& old, std::string_view nam
     if (const std::optional<NodeIndex> was = restorer.old_of(definition.node)) wanted.push_back(*was);
   }
   if (wanted.empty()) throw Error(missing);
-  Graph restored = std::move(restorer).run(std::move(wanted));
+  Graph restored = restorer.run(std::move(wanted));
   now.modules[static_cast<std::size_t>(target - now.modules.data())].graph = std::move(restored);
 
   // A `use` or an asset's name may have come back with it.
-  for (const StoredModule& module : old.modules) {
-    if (now.counterpart(old, module) == nullptr) now.modules.push_back(module);
+  std::vector<std::string> keys;
+  for (const NodeIndex use : restorer.uses()) {
+    if (const auto key = source->uses.find(source->graph[use].id); key != source->uses.end())
+      keys.push_back(key->second);
   }
+  bring_modules(now, old, std::move(keys));
   for (const auto& [path, hash] : old.assets) {
-    if (mentions(now.modules, path)) now.assets.emplace(path, hash);
+    if (!is_of_library(old.assets, path) && mentions(now.modules, path)) now.assets.emplace(path, hash);
   }
   return now;
 }

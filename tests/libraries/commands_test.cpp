@@ -1,4 +1,5 @@
 // Libraries as a shell sees them, with real git and local repositories.
+#include <csignal>
 #include <filesystem>
 
 #include "compiler/libraries/library.h"
@@ -140,6 +141,55 @@ TEST_P(EitherKind, ARemovalIsMerged) {
   EXPECT_THAT(run("toco check $F", 1), HasSubstr("missing-module"));
 }
 
+TEST_P(EitherKind, ASyntaxErrorInAnUpdateIsANewError) {
+  write("shapes/parts/unit.toco", "let one = 1\n\n\nlet two = 2 2\n");
+  EXPECT_THAT(run("toco lib update $F", 1),
+              AllOf(HasSubstr("1 new error:"), HasSubstr(":4:13: error[syntax]"), HasSubstr("two = 2 2")));
+}
+
+TEST_P(EitherKind, ARestoredDefinitionBringsBackTheLibraryThatItNeeds) {
+  const std::string pinned = run("toco lib list $F");
+  run("toco commit $F start && toco lib remove $F shapes -y && toco restore $F start o");
+  EXPECT_EQ(output("$F") + run("toco lib list $F"), "9" + pinned);
+}
+
+TEST_F(Libraries, ARestoredDefinitionLeavesThePinsThatItDoesNotNeedOrFindsThere) {
+  write("g/game.toco", "use \"libraries/shapes/extra.toco\"\nlet own = 1\nout o = extra.k\n");
+  run("toco lib add g/game.toco shapes && toco commit g/game.toco start");
+  write("g/game.toco", "let own = 2\nout o = 0\n");
+  run("sed -i s/7/8/ shapes/extra.toco && toco lib update g/game.toco -y && toco restore g/game.toco start "
+      "o");
+  EXPECT_EQ(output("g/game.toco"), "8");
+  EXPECT_THAT(run("toco lib list g/game.toco"), Not(HasSubstr("edited")));
+  run("toco lib remove g/game.toco shapes -y && toco restore g/game.toco start own");
+  EXPECT_FALSE(has("g/libraries"));
+}
+
+TEST_F(Libraries, ABuiltGameNeedsNeitherTheSourceNorTheCopy) {
+  write("g/game.toco",
+        "use \"libraries/shapes/extra.toco\"\nout o = extra.k when extra.mesh != asset(\"\")\n");
+  EXPECT_THAT(run("toco lib add g/game.toco shapes && rm -r shapes && toco build g/game.toco -o built"),
+              HasSubstr("with 1 asset"));
+  EXPECT_THAT(run("rm -r g && ./built --headless --ticks 1"), HasSubstr("\"o\": 7"));
+}
+
+TEST_F(Libraries, AnAdditionThatWasCutShortCanBeMadeAgain) {
+  run("toco lib add g/game.toco shapes && rm g/libraries/shapes.lock g/libraries/shapes/extra.toco");
+  EXPECT_THAT(run("toco lib add g/game.toco shapes"), Not(HasSubstr("edited")));
+  run("diff -r shapes g/libraries/shapes");
+}
+
+TEST_F(Libraries, ASignalEndsGitToo) {
+  // This git signals whoever started it, and then hangs.
+  run("mkdir bin temporary");
+  write("bin/git", "#!/bin/sh\necho $$ >pid\nkill -TERM $PPID\nexec sleep 600\n");
+  run("chmod +x bin/git; export PATH=$PWD/bin:$PATH TMPDIR=$PWD/temporary; toco lib add g/game.toco shapes "
+      "--ref v1; exit $?",
+      128 + SIGTERM);
+  EXPECT_FALSE(std::filesystem::exists("/proc/" + std::to_string(std::stoi(read("pid")))));
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "temporary"));
+}
+
 TEST_F(Libraries, AnUpdateReachesAModuleThatTheOtherSideBeganToUse) {
   run("toco lib add g/game.toco shapes && toco import g/game.toco base.tocodb && cp base.tocodb "
       "theirs.tocodb");
@@ -174,8 +224,8 @@ TEST_F(Libraries, WhatDanglesKeepsItsPlaceAndTheRestOfAProjectRuns) {
   EXPECT_THAT(read("back.toco"), HasSubstr("at=40,80"));
   EXPECT_EQ(output("p.tocodb"), "4");
   write("shapes/area.toco", "fn square(x) = x * x\n");
-  EXPECT_EQ(run("toco lib add p.tocodb shapes >/dev/null; toco check p.tocodb 2>&1 | grep -c 'error\\['"),
-            "1\n");
+  EXPECT_THAT(run("toco lib add p.tocodb shapes"), HasSubstr("has errors with this library"));
+  EXPECT_EQ(run("toco check p.tocodb 2>&1 | grep -c 'error\\['"), "1\n");
   EXPECT_EQ(output("p.tocodb"), "4");
 }
 
@@ -265,9 +315,10 @@ TEST_F(Libraries, MistakesAreNamedAndChangeNothing) {
   EXPECT_THAT(run("truncate -s 257M shapes/big.bin && toco lib add g/game.toco shapes", 1),
               HasSubstr("256 MiB"));
   EXPECT_FALSE(has("g/libraries"));
-  EXPECT_THAT(
-      run("rm shapes/big.bin && mkdir -p g/libraries/own && toco lib add g/game.toco shapes --as own", 1),
-      HasSubstr("in the way"));
+  EXPECT_THAT(run("rm shapes/big.bin && mkdir -p g/libraries/own && touch g/libraries/own/mine.toco && toco "
+                  "lib add g/game.toco shapes --as own",
+                  1),
+              HasSubstr("in the way"));
   EXPECT_THAT(run("toco lib add g/game.toco shapes && toco lib add g/game.toco shapes", 1),
               HasSubstr("already"));
   EXPECT_THAT(run("toco lib remove g/game.toco shaps", 1), HasSubstr("did you mean 'shapes'?"));

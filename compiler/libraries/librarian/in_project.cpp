@@ -21,34 +21,10 @@ namespace {
 
 namespace fs = std::filesystem;
 using store::Transaction;
-using Values = std::map<std::string, store::Value>;
 
 bool has_graph(const Library* library, const std::string& path, const graph::Graph& graph) {
   return library != nullptr && library->files.contains(path) &&
          graph::same_graph(readable_part(decode_text(library->files.at(path))), graph);
-}
-
-/// The library and each of its assets, used or not, by the paths that a project keeps them under.
-Values values_of(const Library& library, std::vector<std::string>& warnings) {
-  Values values{{lock_of(library.name), to_value(library)}};
-  std::optional<ScratchFolder> unpacked;
-  for (const auto& [path, bytes] : library.files) {
-    if (!assets::looks_like_asset(path)) continue;
-    if (!unpacked) write_folder(unpacked.emplace().path(), library.files);
-    try {
-      const assets::Imported asset = assets::import_asset(unpacked->path() / path, true);
-      for (const assets::Imported::Source& source : asset.sources) {
-        if (source.copy &&
-            !is_plain_path((fs::path(path).parent_path() / source.path).lexically_normal().string()))
-          throw Error("it needs a file outside the library");
-      }
-      values[prefix_of(library.name) + path] = assets::to_value(asset);
-    } catch (const Error& error) {
-      warnings.push_back(
-          fmt::format("the asset '{}{}' was not imported: {}", prefix_of(library.name), path, error.what()));
-    }
-  }
-  return values;
 }
 
 void put_library(Transaction& change, versions::State& state, const std::string& name, const Values& values) {
@@ -80,6 +56,28 @@ void put_program(Transaction& change, versions::Head& head, versions::State stat
 
 }  // namespace
 
+Values values_of(const Library& library, std::vector<std::string>& warnings) {
+  Values values{{lock_of(library.name), to_value(library)}};
+  std::optional<ScratchFolder> unpacked;
+  for (const auto& [path, bytes] : library.files) {
+    if (!assets::looks_like_asset(path)) continue;
+    if (!unpacked) write_folder(unpacked.emplace().path(), library.files);
+    try {
+      const assets::Imported asset = assets::import_asset(unpacked->path() / path, true);
+      for (const assets::Imported::Source& source : asset.sources) {
+        if (source.copy &&
+            !is_plain_path((fs::path(path).parent_path() / source.path).lexically_normal().string()))
+          throw Error("it needs a file outside the library");
+      }
+      values[prefix_of(library.name) + path] = assets::to_value(asset);
+    } catch (const Error& error) {
+      warnings.push_back(
+          fmt::format("the asset '{}{}' was not imported: {}", prefix_of(library.name), path, error.what()));
+    }
+  }
+  return values;
+}
+
 Libraries libraries_as_used(const Project& program) {
   Libraries all = libraries_of(program[Project::main].path);
   for (const Module& module : program.modules) {
@@ -96,7 +94,8 @@ std::vector<std::string> replace_in_project(const fs::path& project, const std::
                                             const Replacement& replacement, const Library* old) {
   const std::string prefix = prefix_of(replacement.name);
   std::vector<std::string> warnings;
-  const Values values = replacement.library != nullptr ? values_of(*replacement.library, warnings) : Values{};
+  Values values = replacement.values;
+  if (values.empty() && replacement.library != nullptr) values = values_of(*replacement.library, warnings);
   bool kept = false;
   store::Store(project, store::Store::Access::Write).write([&](Transaction& change) {
     versions::Head head = versions::head_of(change);

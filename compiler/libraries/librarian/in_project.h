@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,11 +15,18 @@ namespace toco::libraries {
 /// library's file does, as after an edit on the canvas, takes that file's place.
 Libraries libraries_as_used(const Project& program);
 
+/// By the paths that a project keeps them under.
+using Values = std::map<std::string, store::Value>;
+
+/// The library and each of its assets, used or not. `warnings` names those that cannot be imported.
+Values values_of(const Library& library, std::vector<std::string>& warnings);
+
 /// One library's coming, change or going.
 struct Replacement {
   std::string title;  ///< For the editor's step to undo.
   std::string name;
   const Library* library = nullptr;
+  Values values;  ///< `values_of` the library, if that is known already.
 };
 
 /// Makes the replacement in a project, in one transaction. `text` is the main file if the project goes with

@@ -10,10 +10,12 @@
 #include "compiler/compile.h"
 #include "compiler/graph/locate.h"
 #include "compiler/graph/near_name.h"
+#include "compiler/graph/walk.h"
 #include "compiler/libraries/copies.h"
 #include "compiler/libraries/librarian/fetch.h"
-#include "compiler/libraries/librarian/in_project.h"
 #include "compiler/text/load.h"
+#include "compiler/text/parse.h"
+#include "vm/text_file.h"
 
 namespace toco::libraries {
 namespace {
@@ -83,6 +85,46 @@ Identity identity_of(const Project& project, const Diagnostic& error) {
   return {module.key, error.place.node ? module.graph[*error.place.node].id : graph::StableId{}, error.code};
 }
 
+/// The program was tried with as much of each module as can be read, which hides a syntax error. That takes
+/// the place of its module's other errors, and is shown in the file's own text.
+void add_syntax_errors(Plan& plan, const Library& library) {
+  const std::string prefix = prefix_of(library.name);
+  for (std::uint32_t k = 0; k < plan.program.modules.size(); ++k) {
+    Module& module = plan.program.modules[k];
+    if (!module.key.starts_with(prefix)) continue;
+    const auto file = library.files.find(module.key.substr(prefix.size()));
+    if (file == library.files.end()) continue;
+    std::string text = decode_text(file->second);
+    Diagnostics faults;
+    syntax::parse(text, ModuleId{k}, faults);
+    if (!is_incomplete(faults)) continue;
+    std::erase_if(plan.breaks, [&](const Diagnostic& each) { return each.place.module == ModuleId{k}; });
+    for (Diagnostic& other : plan.breaks)
+      std::erase_if(other.notes, [&](const Note& note) { return note.place.module == ModuleId{k}; });
+    module.source = std::move(text);
+    faults.front().place.node.reset();
+    plan.breaks.insert(plan.breaks.begin(), std::move(faults.front()));
+  }
+}
+
+/// Whether the place of a new copy is free, or holds only files that the library has too. An addition that
+/// was cut short leaves those, and so does a removal that was undone in the editor.
+bool has_room(const fs::path& copy, const Library& library) {
+  std::error_code ignored;
+  const fs::file_status status = fs::symlink_status(copy, ignored);
+  if (!fs::is_directory(status)) return !fs::exists(status);
+  std::vector<std::string> left_out;
+  const auto is_its_own = [&](const auto& file) {
+    const auto own = library.files.find(file.first);
+    if (own == library.files.end()) return false;
+    return own->second == file.second ||
+           (is_module_path(file.first) && graph::same_graph(readable_part(decode_text(own->second)),
+                                                            readable_part(decode_text(file.second))));
+  };
+  const Files files = read_folder(copy, [](const std::string&) { return true; }, left_out);
+  return left_out.empty() && std::ranges::all_of(files, is_its_own);
+}
+
 void try_out(Plan& plan, const Project& program) {
   const std::string prefix = prefix_of(plan.name);
   std::vector<StoredModule> modules = modules_of(program_value(program));
@@ -102,6 +144,7 @@ void try_out(Plan& plan, const Project& program) {
   std::erase_if(plan.breaks, [&](const Diagnostic& fault) {
     return is_warning(fault.code) || known.contains(identity_of(plan.program, fault));
   });
+  if (plan.after) add_syntax_errors(plan, *plan.after);
 }
 
 }  // namespace
@@ -134,23 +177,22 @@ std::string Plan::title() const {
 }
 
 Plan plan_adding(const Project& program, const Wish& wish, const std::stop_token& stop) {
+  constexpr std::string_view rename = "give the library another name (--as)";
   const fs::path file = file_of(program);
   const std::string source = pinned_source(wish.source, wish.base, file.parent_path());
   Plan plan{.name = wish.name.empty() ? name_for(source, file.parent_path()) : wish.name};
   if (!is_name(plan.name)) {
     throw Error(
-        fmt::format("'{}' cannot be a library's name, which has up to 64 letters, digits, `_` and `-`; give "
-                    "one with --as",
-                    plan.name));
+        fmt::format("'{}' cannot be a library's name, which has up to 64 letters, digits, `_` and `-`; {}",
+                    plan.name, rename));
   }
   if (libraries_of(file).contains(plan.name))
-    throw Error(fmt::format(
-        "there is a library '{}' already; update it, or give this one another name with --as", plan.name));
+    throw Error(fmt::format("there is a library '{}' already; update that, or {}", plan.name, rename));
+  const Library& library =
+      plan.after.emplace(fetch(plan.name, {source, wish.ref}, file, plan.warnings, stop));
   const fs::path copy = (file.parent_path() / prefix_of(plan.name)).parent_path();
-  if (std::error_code ignored; !is_project_file(file) && fs::exists(fs::symlink_status(copy, ignored)))
-    throw Error(fmt::format("'{}' is in the way; move it, or give the library another name with --as",
-                            copy.string()));
-  plan.after = fetch(plan.name, {source, wish.ref}, file, plan.warnings, stop);
+  if (!is_project_file(file) && !has_room(copy, library))
+    throw Error(fmt::format("'{}' is in the way; move it, or {}", copy.string(), rename));
   try_out(plan, program);
   return plan;
 }
@@ -176,6 +218,10 @@ Plan plan_removal(const Project& program, const std::string& name) {
   return plan;
 }
 
+void import_assets(Plan& plan) {
+  if (plan.changes && plan.after) plan.values = values_of(*plan.after, plan.warnings);
+}
+
 std::vector<std::string> carry_out(const Plan& plan, const fs::path& project) {
   if (!plan.changes) return {};
   const fs::path file = file_of(plan.program);
@@ -183,7 +229,7 @@ std::vector<std::string> carry_out(const Plan& plan, const fs::path& project) {
   const Library* old = present.contains(plan.name) ? &present.at(plan.name) : nullptr;
   if ((old != nullptr ? std::optional(old->pin) : std::nullopt) != plan.before)
     throw Error(fmt::format("the library '{}' has been changed meanwhile; try again", plan.name));
-  const Replacement replacement{plan.title(), plan.name, plan.after ? &*plan.after : nullptr};
+  const Replacement replacement{plan.title(), plan.name, plan.after ? &*plan.after : nullptr, plan.values};
   if (is_project_file(file)) return replace_in_project(file, std::nullopt, replacement, old);
 
   std::vector<std::string> warnings;

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "compiler/libraries/library.h"
+#include "compiler/libraries/librarian/in_project.h"
 #include "compiler/versions/diff.h"
 
 namespace toco::libraries {
@@ -51,6 +51,7 @@ struct Plan {
   std::vector<std::string> warnings;
   Project program;     ///< As it would be.
   Diagnostics breaks;  ///< The errors that it would have, and has not now.
+  Values values;       ///< See `import_assets`.
 
   /// `Update the library 'shapes'`.
   [[nodiscard]] std::string title() const;
@@ -59,6 +60,9 @@ struct Plan {
 Plan plan_adding(const Project& program, const Wish& wish, const std::stop_token& stop = {});
 Plan plan_update(const Project& program, const Wish& wish, const std::stop_token& stop = {});
 Plan plan_removal(const Project& program, const std::string& name);
+
+/// Does the slow part of `carry_out` ahead, for a caller that wants that to be quick. It changes no file.
+void import_assets(Plan& plan);
 
 /// Changes the program's file, or the folder beside it and its `project` if that exists. Edited files are
 /// kept aside. Gives warnings.
