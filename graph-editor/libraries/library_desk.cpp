@@ -30,6 +30,11 @@ auto launch(std::jthread& thread, const std::function<void()>& wake, Work work) 
   return result;
 }
 
+std::shared_ptr<const Plan> with_assets(Plan plan) {
+  import_assets(plan);
+  return std::make_shared<const Plan>(std::move(plan));
+}
+
 }  // namespace
 
 LibraryDesk::LibraryDesk(Document& document, std::function<void()> wake)
@@ -67,28 +72,17 @@ void LibraryDesk::start(Job job) {
                 });
 }
 
-LibraryDesk::Result LibraryDesk::carried_out(const Plan& plan, const fs::path& project) {
-  Result result{.changed = true};
-  const std::vector<std::string> warnings = carry_out(plan, project);
-  const char* verb = !plan.before ? "Added" : plan.after ? "Updated" : "Removed";
-  result.messages.push_back({Kind::Note, fmt::format("{} the library '{}'", verb, plan.name)});
-  for (const std::vector<std::string>* list : {&plan.warnings, &warnings}) {
-    for (const std::string& warning : *list) result.messages.push_back({Kind::Warning, warning});
-  }
-  return result;
-}
-
 void LibraryDesk::add(libraries::Wish wish) {
   wish.base = document_->file().parent_path();
-  start([wish, project = document_->project_file()](const Project& program, const std::stop_token& stop) {
-    return carried_out(plan_adding(program, wish, stop), project);
+  start([wish](const Project& program, const std::stop_token& stop) {
+    return Result{.plan = with_assets(plan_adding(program, wish, stop)), .asks = false};
   });
 }
 
 void LibraryDesk::ask_to_update(const libraries::Wish& wish) {
   start([wish](const Project& program, const std::stop_token& stop) {
-    auto plan = std::make_shared<const Plan>(plan_update(program, wish, stop));
-    if (plan->changes) return Result{std::move(plan)};
+    Plan plan = plan_update(program, wish, stop);
+    if (plan.changes) return Result{with_assets(std::move(plan))};
     return Result{.messages = {{Kind::Note, fmt::format("The library '{}' is up to date", wish.name)}}};
   });
 }
@@ -100,10 +94,7 @@ void LibraryDesk::ask_to_remove(const std::string& name) {
 }
 
 void LibraryDesk::accept() {
-  if (!offer_) return;
-  start([plan = offer_, project = document_->project_file()](const Project&, const std::stop_token&) {
-    return carried_out(*plan, project);
-  });
+  if (offer_) accepted_ = std::exchange(offer_, nullptr);
 }
 
 void LibraryDesk::cancel() {
@@ -111,16 +102,32 @@ void LibraryDesk::cancel() {
   worker_.request_stop();
 }
 
-std::vector<LibraryDesk::Message> LibraryDesk::poll() {
-  if (!is_ready(job_)) return {};
-  Result result = job_.get();
-  if (!worker_.get_stop_token().stop_requested()) offer_ = std::move(result.offer);
-  if (!result.changed) return std::move(result.messages);
+std::vector<LibraryDesk::Message> LibraryDesk::carry_out(const Plan& plan) {
+  std::vector<Message> messages;
+  try {
+    const std::vector<std::string> warnings = libraries::carry_out(plan, document_->project_file());
+    const char* verb = !plan.before ? "Added" : plan.after ? "Updated" : "Removed";
+    messages.push_back({Kind::Note, fmt::format("{} the library '{}'", verb, plan.name)});
+    for (const std::vector<std::string>* list : {&plan.warnings, &warnings}) {
+      for (const std::string& warning : *list) messages.push_back({Kind::Warning, warning});
+    }
+  } catch (const std::exception& error) {
+    messages.push_back({Kind::Error, error.what()});
+  }
   listed_.reset();
   for (std::string& news : document_->poll()) {
-    if (!news.starts_with("Another program has changed"))
-      result.messages.push_back({Kind::Note, std::move(news)});
+    if (!news.starts_with("Another program has changed")) messages.push_back({Kind::Note, std::move(news)});
   }
+  return messages;
+}
+
+std::vector<LibraryDesk::Message> LibraryDesk::poll() {
+  if (accepted_) return carry_out(*std::exchange(accepted_, nullptr));
+  if (!is_ready(job_)) return {};
+  Result result = job_.get();
+  if (worker_.get_stop_token().stop_requested()) return {{Kind::Note, "Cancelled; nothing was changed"}};
+  if (!result.asks) return carry_out(*result.plan);
+  offer_ = std::move(result.plan);
   return std::move(result.messages);
 }
 

@@ -15,8 +15,8 @@
 
 namespace toco::editor {
 
-/// A document's libraries. Sources are read and copies written in the background, one job at a time. The
-/// document takes each change in as a step. For one thread.
+/// A document's libraries. Sources are read in the background, one job at a time. Copies are written by
+/// `poll`, so that the document never meets half of a change; it takes each in as a step. For one thread.
 class LibraryDesk {
  public:
   struct Message {
@@ -45,7 +45,7 @@ class LibraryDesk {
   /// Drops the offer, and stops any fetching.
   void cancel();
 
-  [[nodiscard]] bool busy() const { return job_.valid(); }
+  [[nodiscard]] bool busy() const { return job_.valid() || accepted_; }
   /// Takes up what a job has done, and gives what the user should be told. It throws nothing.
   std::vector<Message> poll();
 
@@ -55,13 +55,13 @@ class LibraryDesk {
     std::string fault;
   };
   struct Result {
-    std::shared_ptr<const libraries::Plan> offer;
+    std::shared_ptr<const libraries::Plan> plan;
     std::vector<Message> messages;
-    bool changed = false;
+    bool asks = true;  ///< The plan, if there is one, waits for an answer.
   };
   using Job = std::function<Result(const Project&, const std::stop_token&)>;
 
-  static Result carried_out(const libraries::Plan& plan, const std::filesystem::path& project);
+  std::vector<Message> carry_out(const libraries::Plan& plan);
   void start(Job job);
 
   Document* document_;
@@ -70,6 +70,7 @@ class LibraryDesk {
   std::weak_ptr<const Revision> listed_;
   std::vector<FileStamp> stamps_;
   std::shared_ptr<const libraries::Plan> offer_;
+  std::shared_ptr<const libraries::Plan> accepted_;
   std::future<Listing> next_listing_;
   std::future<Result> job_;
   /// Last, so that they end before all that they use goes.

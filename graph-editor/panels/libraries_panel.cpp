@@ -48,6 +48,7 @@ class LibrariesPanel::Parts {
 
   void draw() {
     const std::vector<Standing>& all = desk_.list();
+    if (desk_.offer() != nullptr) return draw_offer(*desk_.offer());
     ImGui::BeginChild("left", {std::floor(ImGui::GetContentRegionAvail().x * 0.42F), 0});
     if (widgets::input("libraries/source", wish_.source, "Add a folder, project or git URL")) add();
     if (!wish_.source.empty()) draw_adding();
@@ -61,8 +62,6 @@ class LibrariesPanel::Parts {
     const auto chosen = std::ranges::find(all, chosen_, &Standing::name);
     if (desk_.busy()) {
       draw_waiting();
-    } else if (desk_.offer() != nullptr) {
-      draw_offer(*desk_.offer());
     } else if (all.empty()) {
       widgets::placeholder("The program keeps its own copy of a library, and Tab finds its functions.");
     } else {
@@ -146,8 +145,17 @@ class LibrariesPanel::Parts {
     ImGui::AlignTextToFramePadding();
     widgets::paragraph(outlook, count == 0 ? theme::good : theme::error);
     landmark("libraries/outlook", outlook);
+    if (plan.after) {
+      const std::size_t changes = plan.differences.size();
+      ImGui::SameLine(0, px(10));
+      widgets::draw_line({ImGui::GetCursorScreenPos().x, ImGui::GetItemRectMin().y},
+                         ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x,
+                         fmt::format("{} change{} from {}", changes, changes == 1 ? "" : "s",
+                                     describe(plan.after->pin.origin)),
+                         theme::dim_text);
+      ImGui::NewLine();
+    }
     ImGui::BeginChild("changes");
-    if (plan.after) widgets::paragraph("From " + describe(plan.after->pin.origin), theme::dim_text);
     if (!plan.edited.empty()) {
       widgets::paragraph(fmt::format("These edited files will be kept in a folder beside it: {}",
                                      fmt::join(plan.edited, ", ")),
@@ -166,7 +174,10 @@ class LibrariesPanel::Parts {
     }
     ImGui::EndChild();
     // Last, since either ends the plan.
-    if (accepted) desk_.accept();
+    if (accepted) {
+      desk_.accept();
+      other_ref_.clear();
+    }
     if (declined) desk_.cancel();
   }
 

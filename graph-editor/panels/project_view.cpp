@@ -73,7 +73,7 @@ std::vector<Panel> ProjectView::panels() {
        [this] { return assets_.badge(); }},
       {"Versions", Dock::Bottom, "Alt+V", true, [this] { versions_.draw(); },
        [this] { versions_.draw_tools(); }, [this] { return versions_.badge(); }},
-      {"Libraries", Dock::Bottom, "Alt+L", true, [this] { libraries_.draw(); }},
+      {"Libraries", Dock::Bottom, "Alt+L", false, [this] { libraries_.draw(); }},
       {"Text", Dock::Beside, "Alt+6", false, [this] { text_.draw(); }, [this] { text_.draw_tools(); }},
   };
 }
