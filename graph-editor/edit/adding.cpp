@@ -72,7 +72,7 @@ bool fill_socket(Draft& draft, NodeIndex room, NodeIndex member, Nodes& filled) 
     if (draft[state].kind != NodeKind::State || draft.room_of(state) != room)
       refuse(
           fmt::format("There is no state `{}` here, so it can have no `next`.", written_name(draft[state])));
-    draft.discard(draft.put({member, 1}, draft.hole()));
+    draft.put({member, 1}, draft.hole());  // Or `open_next` would find this one.
     end = open_next(draft, state);
   } else {
     end = open_result(draft, room);

@@ -142,11 +142,20 @@ class Generator {
     }
   }
 
+  std::string next_of_some_state(const graph::Graph& graph) {
+    Texts states;
+    for (const graph::Node& each : graph.nodes) {
+      if (each.kind == NodeKind::State) states.push_back(each.name);
+    }
+    const std::string state = pick(states);
+    return "next " + state + " = " + pick(values);
+  }
+
   Command any_command(const Project& project) {
     const graph::Graph& graph = project[Project::main].graph;
     switch (below(34)) {
       case 0: return AddText{room(), pick(values), point()};
-      case 1: return AddText{room(), pick(definitions), point()};
+      case 1: return AddText{room(), below(3) == 0 ? next_of_some_state(graph) : pick(definitions), point()};
       case 2: return AddText{room(), pick(below(3) == 0 ? definitions : values), point(), outlet(), inlet()};
       case 3: return AddText{room(), copy_text(project, Project::main, cards()), point()};
       case 4: return Delete{cards(), below(2) == 0};
