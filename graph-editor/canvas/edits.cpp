@@ -5,6 +5,7 @@
 #include "graph-editor/canvas/gestures.h"
 #include "graph-editor/canvas/popups.h"
 #include "graph-editor/model/catalogue.h"
+#include "graph-editor/model/type_name.h"
 
 namespace toco::editor::canvas {
 namespace {
@@ -120,7 +121,7 @@ void type_into(Stage& stage, const SocketRef& socket, std::optional<Anchor> anch
     return SetValue{inlet, text};
   };
   ask(stage, anchor.value_or(anchor_of(stage, *at.socket)),
-      {"Set a value", expression_in(stage, *at.socket), type != nullptr ? to_string(*type) : "An expression",
+      {"Set a value", expression_in(stage, *at.socket), type != nullptr ? type_name(*type) : "An expression",
        command, at.box->id, number, socket});
 }
 

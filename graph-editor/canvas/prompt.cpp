@@ -74,7 +74,11 @@ class PromptPopup : public Popup {
     if (const Hit at = go_on && prompt_.socket ? stage_.find(*prompt_.socket) : Hit{}; at.socket != nullptr) {
       if (at.socket != &at.box->sockets.back()) next.emplace(*at.box, *(at.socket + 1));
     }
-    const auto after = [&stage = stage_, next](const Outcome& /*outcome*/) { stage.wants_to_type = next; };
+    const auto after = [&stage = stage_, next, edits = changed()](const Outcome& /*outcome*/) {
+      stage.wants_to_type = next;
+      // Only the cards that the text has made are unplaced.
+      stage.wants_to_show = edits && !next && !std::ranges::all_of(stage.scene().boxes, &Box::placed);
+    };
     if (!changed()) return after({});
     stage_.request(prompt_.title, prompt_.command(input_.text()), after);
   }

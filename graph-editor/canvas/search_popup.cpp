@@ -26,12 +26,13 @@ bool is_expression(const std::string& text) {
   return parses("let a = " + text) && parses("let a = (" + text + "\n)");
 }
 
-/// The Toco that a query stands for, if any. It may leave out a `let`, or the operand that a wire gives.
-std::optional<std::string> as_toco(const std::string& query, bool has_wire) {
+/// The Toco that a query stands for, if any. It may leave out the `keyword` of a definition, or the operand
+/// that a wire gives.
+std::optional<std::string> as_toco(const std::string& query, const std::string& keyword, bool has_wire) {
   if (query.find_first_not_of(' ') == std::string::npos) return std::nullopt;
   if (has_wire && is_expression("? " + query)) return "? " + query;
   if (is_expression(query) || parses(query) || parses("fn f() {" + query + "\n}")) return query;
-  if (parses("let " + query)) return "let " + query;
+  if (parses("let " + query)) return keyword + " " + query;
   return std::nullopt;
 }
 
@@ -91,6 +92,8 @@ class Search : public Popup {
     if (completion_.empty())
       picked = choices_.draw(rows_.size(), height, px(popup_width), [&](std::size_t i) { return row(i); });
     if (input_.entered() && !rows_.empty()) picked = choices_.current();
+    if (input_.entered() && rows_.empty())
+      refusal_ = stage_.refusal_of({AddText{site_.where, input_.text()}}).value_or("");
     if (input_.tabbed() && !rows_.empty() && rows_[choices_.current()] != nullptr) {
       input_.replace(0, input_.text().size(), rows_[choices_.current()]->title);
       update();
@@ -108,11 +111,12 @@ class Search : public Popup {
     hint_ = "What takes this wire? Or type, say, * 2";
     if (wanted_.type == nullptr) return;
     fit_screen(*wanted_.type);
+    if (tint_of(*wanted_.type) == Tint::Drawing) return;  // A command's fields are the runtime's.
     const std::vector<Entry> parts = parts_of(*wanted_.type);
     entries_.insert(entries_.begin(), parts.begin(), parts.end());
   }
 
-  /// The screen takes only drawings, and one alone gets an array around it.
+  /// The screen takes only drawings, and one alone goes into its array.
   void fit_screen(const Type& type) {
     const auto screen = std::ranges::find(entries_, "Screen", &Entry::title);
     if (tint_of(type) != Tint::Drawing) {
@@ -120,7 +124,11 @@ class Search : public Popup {
       return;
     }
     screen->operands.front().fit = Fit::exactly(type);
-    if (type.kind == TypeKind::Record) screen->pattern = "out screen = [$]";
+    if (type.kind != TypeKind::Record) return;
+    screen->pattern = "out screen = [$]";
+    for (const Box& box : stage_.scene().boxes) {
+      if (box.kind == CardKind::Output && box.name == "screen") screen_ = Inlet{Inlet::Kind::Append, box.id};
+    }
   }
 
   void give_to(const SocketRef& socket) {
@@ -147,6 +155,12 @@ class Search : public Popup {
     }
   }
 
+  [[nodiscard]] bool starts_with_state(const std::string& query) const {
+    const auto entry = std::ranges::find(entries_, query.substr(0, query.find_first_of(" =")), &Entry::title);
+    const graph::Node* node = entry != entries_.end() && entry->wire ? stage_.node(*entry->wire) : nullptr;
+    return node != nullptr && node->kind == graph::NodeKind::State;
+  }
+
   /// A null row stands for the query itself. It comes first, unless the query is only a name that is sought.
   void update() {
     const std::string& query = input_.text();
@@ -154,7 +168,7 @@ class Search : public Popup {
     if (wanted_.type != nullptr && !query.empty()) add_misfits(query);
     rows_.clear();
     for (const std::size_t i : found_) rows_.push_back(&entries_[i]);
-    typed_ = as_toco(query, from_.has_value());
+    typed_ = as_toco(query, starts_with_state(query) ? "next" : "let", from_.has_value());
     const bool exact = !rows_.empty() && rows_.front()->title == query;
     const bool path = query.find_first_of(" ([{\"+-*/%<>=!&|^~?") == std::string::npos &&
                       (query.empty() || query.front() > '9' || query.front() == '.');
@@ -199,6 +213,7 @@ class Search : public Popup {
 
   [[nodiscard]] Command command_for(const Entry* entry) const {
     if (entry != nullptr && entry->wire && to_) return Connect{{*entry->wire}, *to_};
+    if (entry != nullptr && entry->title == "Screen" && from_ && screen_) return Connect{*from_, *screen_};
     AddText add{site_.where, {}, stage_.position_of(site_), from_, to_};
     add.text = entry == nullptr ? *typed_ : entry->text(from_ ? operand_of(*entry) : std::nullopt);
     return add;
@@ -221,15 +236,41 @@ class Search : public Popup {
   }
 
   [[nodiscard]] Site place_for(const AddText& add) const {
-    if (pointed_ && !to_) return site_;
+    const Box* below = hit_test(stage_.scene(), site_.at, 1).box;
+    const bool is_free =
+        pointed_ && (below == nullptr || !below->rect.contains(site_.at) || below->kind == CardKind::Frame);
+    if (is_free && !to_) return site_;
     const Spot size = size_of(add);
     const Site site{site_.where, site_.at - Spot{to_ ? size.x : 0, 0}};
-    return pointed_ ? site : stage_.vacant(site, size);
+    return is_free ? site : stage_.vacant(site, size);
+  }
+
+  /// `AddText` gives a number to a name that is taken, which suits a copy, but not a name that was chosen.
+  [[nodiscard]] std::string refusal_of(const Command& command, bool names_are_chosen) const {
+    Project trial = stage_.project();
+    const Outcome outcome = execute(trial, {"", stage_.scene().canvas, {command}});
+    if (outcome.refusal) return outcome.refusal->reason;
+    const auto* add = std::get_if<AddText>(&command);
+    if (add == nullptr || !names_are_chosen) return "";
+    Diagnostics faults;
+    const graph::Graph typed = syntax::parse_fragment(add->text, faults);
+    if (!faults.empty()) return "";
+    for (const graph::NodeIndex member : typed[graph::Graph::root].members) {
+      const graph::Node& wanted = typed[member];
+      const auto has_its_name = [&](const graph::Node& node) {
+        return node.name == wanted.name && std::ranges::count(outcome.made, node.id) > 0;
+      };
+      if (wanted.name.empty() || wanted.kind == graph::NodeKind::Use ||
+          std::ranges::any_of(trial[stage_.scene().canvas.module].graph.nodes, has_its_name))
+        continue;
+      return "There is already a `" + wanted.name + "`. Change that one, or choose another name.";
+    }
+    return "";
   }
 
   bool add(const Entry* entry) {
     Command command = command_for(entry);
-    refusal_ = stage_.refusal_of({command}).value_or("");
+    refusal_ = refusal_of(command, entry == nullptr || entry->title == "Screen");
     if (!refusal_.empty()) return false;
     if (auto* text = std::get_if<AddText>(&command)) text->at = stage_.position_of(place_for(*text));
     stage_.pointing = false;
@@ -248,6 +289,7 @@ class Search : public Popup {
   Wanted wanted_;
   std::optional<Outlet> from_;
   std::optional<Inlet> to_;
+  std::optional<Inlet> screen_;  ///< Where `from_` would join the `screen` that there is.
   std::string hint_ = "Search, or type an expression or a definition";
   LineInput input_;
   Choices choices_;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "graph-editor/model/catalogue.h"
+#include "graph-editor/model/type_name.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/theme.h"
 
@@ -41,7 +42,7 @@ std::string doc_for(const Stage& stage, const Box& box) {
 }
 
 std::string describe(const std::string& name, const WireLook& look) {
-  const std::string type = look.type != nullptr ? to_string(*look.type) : "";
+  const std::string type = look.type != nullptr ? type_name(*look.type) : "";
   return name.empty() || type.empty() ? name + type : name + ": " + type;
 }
 

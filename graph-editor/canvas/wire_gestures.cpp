@@ -103,9 +103,18 @@ class WireForward : public LooseWire {
     return hit.socket != nullptr ? hit.socket : best_socket(stage, *hit.box, look_of(stage, from_));
   }
 
+  /// One drawing command that is dropped on `screen` joins those that are there.
+  [[nodiscard]] Inlet inlet() const {
+    const graph::Node* node = stage.node(target_->inlet.node);
+    const Type* type = look_of(stage, from_).type;
+    const bool joins = node != nullptr && node->kind == graph::NodeKind::Output && node->name == "screen" &&
+                       type != nullptr && type->kind == TypeKind::Record && look_.tint == Tint::Drawing;
+    return joins ? Inlet{Inlet::Kind::Append, node->id} : target_->inlet;
+  }
+
   void connect() const {
     if (old_ && old_->inlet == target_->inlet) return;
-    std::vector<Command> commands{Connect{from_, target_->inlet}};
+    std::vector<Command> commands{Connect{from_, inlet()}};
     if (old_) commands.emplace_back(Disconnect{old_->inlet});
     stage.workspace.request_vetted(old_ ? "Move a wire" : "Connect", std::move(commands));
   }

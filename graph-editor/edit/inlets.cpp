@@ -8,6 +8,7 @@
 #include "graph-editor/edit/names.h"
 #include "graph-editor/edit/placing.h"
 #include "graph-editor/edit/typed_text.h"
+#include "graph-editor/model/forms.h"
 
 namespace toco::editor::edit {
 
@@ -153,7 +154,24 @@ Ends argument_ends(const Draft& draft, NodeIndex call, const std::string& name) 
   return {};
 }
 
+/// In the array literal that ends an output's value. If there is none, one is joined on.
+End append_to_output(Draft& draft, NodeIndex output) {
+  End last{output, 0};
+  if (forms::is_operator(draft[draft.at(last)], Op::Join)) last = {draft.at(last), 1};
+  if (draft[draft.at(last)].kind != NodeKind::Array) {
+    const NodeIndex array = draft.add(NodeKind::Array);
+    if (draft[draft.at(last)].kind == NodeKind::Hole) {
+      draft.replace(last, array);
+    } else {
+      last = extend(draft, {output, 0}, Op::Join, array);
+    }
+  }
+  const NodeIndex array = draft.at(last);
+  return draft.append(array, draft.hole());
+}
+
 End append_to(Draft& draft, NodeIndex node, const std::string& label) {
+  if (draft[node].kind == NodeKind::Output) return append_to_output(draft, node);
   if (const Cards::Card* select = select_at(draft, node)) return add_row(draft, *select);
   const NodeKind kind = draft[node].kind;
   const bool named_call =

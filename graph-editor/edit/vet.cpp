@@ -1,11 +1,12 @@
 // Tries a change on a copy of the project, and compares what the compiler says before and after.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
 #include "graph-editor/edit/inlets.h"
 #include "graph-editor/edit/placing.h"
+#include "graph-editor/model/forms.h"
 
 namespace toco::editor {
 namespace edit {
@@ -100,6 +101,26 @@ std::vector<Conversion> conversions_of(const Type& type) {
   }
   if (type.kind != TypeKind::Text) all.push_back({"Convert to text", "text(?)"});
   all.push_back({"Put it in an array", "[?]"});
+  return all;
+}
+
+/// For a number that is wired to a vector of literals: that vector, with the wire for one of its parts.
+std::vector<Conversion> parts_of_vector(const Graph& graph, NodeIndex vector, const Type& type) {
+  const std::vector<forms::Number> numbers = forms::vector(graph, vector);
+  if (!type.is_number() || numbers.empty() || graph[vector].kind != NodeKind::Call) return {};
+  const std::string& constructor = graph[graph[vector].inputs[0].from].name;
+  const bool of_floats = constructor.starts_with("vec");
+  const std::string part = of_floats ? "f32" : "i32";
+  std::vector<Conversion> all;
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    std::vector<std::string> parts;
+    parts.reserve(numbers.size());
+    for (const forms::Number& number : numbers)
+      parts.push_back((number.value < 0 ? "-" : "") + graph[number.literal].text);
+    parts[k] = to_string(type) == part ? "?" : part + "(?)";
+    all.push_back({fmt::format("Use it for {}", "xyzw"[k]),
+                   fmt::format("{}({})", constructor, fmt::join(parts, ", "))});
+  }
   return all;
 }
 
@@ -230,6 +251,14 @@ class Vetting {
     return fact.type != nullptr ? std::optional(fact) : std::nullopt;
   }
 
+  [[nodiscard]] std::vector<Conversion> parts_for(const Connect& connect, const Type& type) const {
+    const Progress progress{change_.canvas};
+    Edit edit(project_, progress);
+    const Ends ends = find_ends(edit, connect.to);
+    if (ends.empty()) return {};
+    return parts_of_vector(edit.draft().graph(), edit.draft().at(ends.front()), type);
+  }
+
   /// A new card on the wire, beside its target.
   [[nodiscard]] AddText card_on(const Connect& connect) const {
     const Progress progress{change_.canvas};
@@ -274,6 +303,8 @@ class Vetting {
     AddText card;
     try {
       card = card_on(*connect);
+      const std::vector<Conversion> parts = parts_for(*connect, *fact->type);
+      conversions.insert(conversions.begin(), parts.begin(), parts.end());
     } catch (const Refused&) {
       return {};  // The wire needs what an earlier command of the change makes.
     }

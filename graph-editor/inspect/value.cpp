@@ -62,8 +62,7 @@ std::string short_array(const Type& type, const Word* leaves) {
 
 std::string short_record(const Type& type, const Word* leaves) {
   const Tint tint = tint_of(type);
-  if (const Field* shape = type.find("shape"); tint == Tint::Drawing && shape->type->kind == TypeKind::Enum)
-    return shape->type->fields[leaves[shape->first_leaf]].name;
+  if (tint == Tint::Drawing) return "command";
   std::string text;
   if (tint == Tint::Vector || tint == Tint::Color) {
     for (const char name : std::string_view("xyzwrgba")) {

@@ -19,6 +19,8 @@ constexpr float widest_tag = 220;
 /// What a number takes, and what the other values usually do.
 constexpr float room_of_number = 50;
 constexpr float room_of_others = 130;
+/// The mark of a problem sits on a card's upper right corner.
+constexpr float room_of_badge = 28;
 constexpr ImU32 quiet = IM_COL32(0x68, 0x70, 0x80, 0xff);
 
 /// Its value is written on it already.
@@ -55,8 +57,11 @@ class Places {
     const Rect roof = above(box, box.rect.min.x, box.rect.size().x);
     Rect place;
     if (heads_card && beside < (number ? room_of_number : room_of_others) && taken_.within(roof).empty()) {
-      tag.fit(std::max(roof.size().x, std::min(room_from(roof.min), roof.size().x + 48)));
-      place = above(box, std::max(roof.min.x, roof.max.x - tag.width()), tag.width());
+      const float right = roof.max.x - (box.problems.empty() ? 0 : room_of_badge);
+      const float spare =
+          std::clamp(room_from(roof.min) - roof.size().x, 0.0F, box.problems.empty() ? 48.0F : 0);
+      tag.fit(right - roof.min.x + spare);
+      place = above(box, std::max(roof.min.x, right - tag.width()), tag.width());
     } else if (const Rect left{{box.rect.min.x - widest_tag, start.y},
                                {box.rect.min.x - 4, start.y + tag_height}};
                box.kind == CardKind::Parameters && taken_.within(left).empty()) {

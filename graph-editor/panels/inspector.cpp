@@ -8,6 +8,7 @@
 
 #include "compiler/graph/walk.h"
 #include "graph-editor/model/catalogue.h"
+#include "graph-editor/model/type_name.h"
 #include "graph-editor/panels/definitions.h"
 #include "graph-editor/panels/reports.h"
 #include "graph-editor/ui/landmarks.h"
@@ -134,7 +135,7 @@ class Inspector {
     const Analysis* analysis = workspace_.analysis();
     const WireFact* fact = analysis == nullptr ? nullptr : analysis->survey.find({module_id_, node.id});
     if (fact == nullptr || fact->type == nullptr) return {};
-    return to_string(*fact->type) + (fact->can_be_absent ? ", or absent" : "");
+    return type_name(*fact->type) + (fact->can_be_absent ? ", or absent" : "");
   }
 
   void draw_definition(const Node& node) {

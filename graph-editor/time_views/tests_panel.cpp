@@ -156,7 +156,9 @@ void TestsPanel::draw() {
         "There are no tests yet. Add a test block in the Outline, or save ticks of the timeline as a test "
         "(F10).");
   if (std::ranges::find(all, chosen_, &Line::test) == all.end()) chosen_.reset();
-  ImGui::BeginChild("list", {std::floor(ImGui::GetContentRegionAvail().x * 0.4F), 0});
+  const float room = ImGui::GetContentRegionAvail().x;
+  ImGui::BeginChild(
+      "list", {std::floor(std::clamp(px(440), room * 0.4F, std::max(room, 0.0F) * (chosen_ ? 0.5F : 1))), 0});
   for (const Line& line : all) {
     ImGui::PushID(static_cast<int>(&line - all.data()));
     draw_line(line, status.running);

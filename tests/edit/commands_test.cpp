@@ -117,6 +117,28 @@ TEST_F(Editing, AddedTextGetsItsUsesAndFreeNames) {
   EXPECT_EQ(run(AddText{top, "expect true"}), "An `expect` can stand only in a test.");
 }
 
+TEST_F(Editing, AddedTextGivesAnOldStateItsNextValue) {
+  open("state a = 0\nstate b = 1\nout a\n");
+  EXPECT_EQ(run(AddText{top, "next b = 2"}), "state a = 0\nstate b = 1\nnext b = 2\nout a\n");
+  EXPECT_EQ(run(AddText{top, "next a = a + b"}),
+            "state a = 0\nnext a = a + b\nstate b = 1\nnext b = 2\nout a\n");
+  EXPECT_EQ(run(AddText{top, "next b = a"}), "state a = 0\nnext a = a + b\nstate b = 1\nnext b = a\nout a\n");
+}
+
+TEST_F(Editing, AnOutputTakesAFurtherItem) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"[1]", "[1, a]"},
+      {"?", "[a]"},
+      {"range(2)", "range(2) ++ [a]"},
+      {"range(2) ++ [1]", "range(2) ++ [1, a]"},
+      {"[1] ++ range(2)", "[1] ++ range(2) ++ [a]"},
+      {"[1] when a > 0 else []", "([1] when a > 0 else []) ++ [a]"}};
+  for (const auto& [before, after] : cases) {
+    open("let a = tick\nout o = " + before + "\n");
+    EXPECT_EQ(run(Connect{{id("a")}, {Kind::Append, id("o")}}), "let a = tick\nout o = " + after + "\n");
+  }
+}
+
 TEST_F(Editing, CopiedTextBringsWhatItNeedsOnce) {
   open("fn f(x) = x + 1\nlet a = tick\nlet b = f(a)\n");
   const std::string copied = copy_text(project, module, {id("b")});
@@ -279,6 +301,16 @@ TEST_F(Editing, VetOffersWhatWouldWork) {
               ElementsAre("Use it for both x and y", "Connect anyway"));
   EXPECT_THAT(run(refusal.value_or(Refusal{}).offers.at(0).commands.at(0)),
               HasSubstr("next v = vec2(f, f)\n"));
+}
+
+TEST_F(Editing, VetOffersANumberForEachPartOfAVector) {
+  open("state n = 0\nstate f = 0.0\nstate v = vec2(0, 0)\nnext v = vec2(-1.5, 2)\n");
+  EXPECT_THAT(offers({id("f")}, {Kind::Next, id("v")}),
+              ElementsAre("Use it for x", "Use it for y", "Use it for both x and y", "Connect anyway"));
+  EXPECT_THAT(offers({id("n")}, {Kind::Next, id("v")}),
+              ElementsAre("Use it for x", "Use it for y", "Connect anyway"));
+  EXPECT_THAT(run(refusal.value_or(Refusal{}).offers.at(1).commands.at(0)),
+              HasSubstr("next v = vec2(-1.5, f32(n))\n"));
 }
 
 TEST_F(Editing, LargeGraphsAreNoTrouble) {

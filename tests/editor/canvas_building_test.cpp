@@ -89,5 +89,47 @@ TEST_F(Canvas, AGraphIsBuiltFromTheKeyboardAlone) {
               HasSubstr(R"({"tick": 4, "count": 6})"));
 }
 
+TEST_F(Canvas, TypedDefinitionsMeetThoseThatAreThere) {
+  open("state n = 0\nlet step = 2\nout n\n");
+  search_at(spot(30, 30), "next n = 1");
+  EXPECT_THAT(program(), HasSubstr("next n = 1"));
+  const std::pair<std::string, std::string> refused[] = {{"step = 3", "already a `step`"},
+                                                         {"state n = 1", "already a `n`"},
+                                                         {"out n = 1", "already a `n`"},
+                                                         {"if n > 1 then 1 else 2", "when"}};
+  for (const auto& [typed, reason] : refused) {
+    search_at(spot(30, 30), typed);
+    EXPECT_TRUE(has("popup/refusal", HasSubstr(reason))) << typed;
+    press("Escape");
+  }
+  search_at(spot(30, 30), "n = n + step");
+  EXPECT_EQ(program(), "state n = 0 next n = n + step let step = 2 out n");
+}
+
+TEST_F(Canvas, DrawingCommandsJoinTheScreenThatIsThere) {
+  open(
+      "use std.draw\nlet a = draw.canvas(vec2(64, 36))\nlet b = draw.circle(vec2(1, 1), 2, draw.WHITE)\n"
+      "out screen = []\n");
+  drop_and_search("plug/a", spot(30, 30), "");
+  press("Escape Home");
+  drag("plug/b", "card/screen");
+  EXPECT_THAT(program(), testing::EndsWith("out screen = [a, b]"));
+}
+
+TEST_F(Canvas, CardsComeIntoViewAndCoverNoOthers) {
+  open("state n = 0\nout n\n");
+  const Landmark before = find("card/n");
+  hover(before.center());
+  press("Tab");
+  type("other = tick\n");
+  const int lower = find("card/other").y;
+  EXPECT_GT(lower, find("card/n").y + before.height);
+
+  drag(spot(600, 30), spot(600, 30) + Pixel{spot(20, 0).x - find("card/n").x, 0}, Middle);
+  click("box/n/next");
+  type("tick * 2 + 1\n");
+  EXPECT_GE(find("card/Formula").x, spot(0, 0).x);
+}
+
 }  // namespace
 }  // namespace toco

@@ -5,6 +5,7 @@
 #include "graph-editor/edit/commands.h"
 #include "graph-editor/model/catalogue.h"
 #include "graph-editor/model/revision.h"
+#include "graph-editor/model/type_name.h"
 
 namespace toco::editor {
 namespace {
@@ -24,6 +25,19 @@ std::vector<std::string> titles(const std::vector<Entry>& entries, std::string_v
   std::vector<std::string> found;
   for (const std::size_t i : search(entries, query, wanted)) found.push_back(entries[i].title);
   return found;
+}
+
+TEST(TypeNames, AreThoseThatUsersKnow) {
+  const Project project = project_of(
+      "use std.draw\nout a = {at: [vec2(0, 0)], cells: grid(1, 1, (x, y) => draw.WHITE), n: tick,\n"
+      "  picture: [draw.canvas(vec2(1, 1))], turn: vec4(0, 0, 0, 1), art: asset(\"\")}\n");
+  Diagnostics ignored;
+  const Survey found = survey(project, ignored);
+  const graph::Graph& graph = project[Project::main].graph;
+  const WireFact* fact = found.find({Project::main, graph[graph[graph::Graph::root].members.back()].id});
+  ASSERT_NE(fact, nullptr);
+  EXPECT_EQ(type_name(*fact->type),
+            "{art: asset, at: [vec2], cells: [draw.Color, 2], n: i32, picture: [draw.Command], turn: vec4}");
 }
 
 TEST(Catalogue, FuzzyScoresFavourWholeNamesWordStartsAndRuns) {
