@@ -33,7 +33,8 @@ Click click_on(Stage& stage, const Hit& hit) {
   }
   const SocketRef socket(*hit.box, *hit.socket);
   const bool edits = hit.part != Part::Label || hit.socket->inlet.kind == Inlet::Kind::Append;
-  if (!edits || hit.socket->shows == Socket::Shows::Wire) return [&stage, card] { stage.select({card}); };
+  const bool is_blank = hit.socket->shows == Socket::Shows::Wire && hit.socket->shown.empty();
+  if (!edits || is_blank) return [&stage, card] { stage.select({card}); };
   return [&stage, card, socket, number] {
     stage.select({card});
     edit_socket(stage, socket, {}, number);

@@ -116,6 +116,14 @@ TEST_F(Canvas, DrawingCommandsJoinTheScreenThatIsThere) {
   EXPECT_THAT(program(), testing::EndsWith("out screen = [a, b]"));
 }
 
+TEST_F(Canvas, TheNameBesideAWireCanBeTypedOver) {
+  open("let odd = tick % 2 == 1\nout n = 1 when odd\n");
+  click("box/Select/when");
+  EXPECT_TRUE(has("popup/text", "odd"));
+  type("not odd\n");
+  EXPECT_THAT(program(), HasSubstr("1 when not odd"));
+}
+
 TEST_F(Canvas, CardsComeIntoViewAndCoverNoOthers) {
   open("state n = 0\nout n\n");
   const Landmark before = find("card/n");
