@@ -53,5 +53,22 @@ class Samples(unittest.TestCase):
                     done = subprocess.run([TOCO, *command, "game.toco"], cwd=folder, capture_output=True, text=True)
                     self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
+    def test_the_diagnostics_that_take_more_than_one_text(self):
+        page = (ROOT / "docs/diagnostics.md").read_text()
+        for code in ("encoding", "import-cycle"):
+            entry = page.split(f"### {code}\n")[1].split("\n### ")[0]
+            for mark in ("Faulty", "Fixed"):
+                with self.subTest(f"{code}: {mark}"), tempfile.TemporaryDirectory() as folder:
+                    for language, name, text in re.findall(rf"```(\w+)\n# {mark}:? ?([^\n]*)\n(.*?)```", entry, re.DOTALL):
+                        if language == "sh":
+                            subprocess.run(["sh", "-c", text], cwd=folder, check=True)
+                        else:
+                            (Path(folder) / name).write_text(text)
+                    said = subprocess.run([TOCO, "check", "game.toco"], cwd=folder, capture_output=True).stderr
+                    if mark == "Faulty":
+                        self.assertIn(f"error[{code}]".encode(), said)
+                    else:
+                        self.assertEqual(said, b"")
+
 
 unittest.main()
