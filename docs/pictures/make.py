@@ -1,55 +1,21 @@
 #!/usr/bin/env python3
-"""Makes the pictures of docs/finding-a-bug.md, editor.png and assets.png, by working the real editor. usage: make.py TOCO"""
+"""Makes the pictures of the editor in docs/images, by working it. usage: make.py TOCO"""
 
 import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 
-from driver import Area, Editor, editing
+import tutorial
+from driver import Editor, editing
+from steps import DOCS, go_to, play, shoot
 
-DOCS = Path(__file__).resolve().parent.parent
-IMAGES = DOCS / "images"
 PONG = (DOCS.parent / "examples/pong.toco").read_text()
 
 RIGHT = "(ball.at.y - paddle.y) / (PADDLE.y / 2 + RADIUS)"
 WRONG = RIGHT.replace("PADDLE.y", "PADDLE.x")
 MISS = 116  # The tick on which the first serve reaches the player.
-
-
-def play(editor: Editor, moves: Iterable[tuple[str, int]]) -> None:
-    """Starts afresh, and holds each key for so many ticks. It goes step by step, so that every run is the same."""
-    editor.press("F5 shift+F5")
-    editor.find("toolbar/tick", "0")
-    editor.press("F4")
-    ticks = 0
-    for key, count in moves:
-        if key:
-            editor.act("keydown", key)
-        editor.press("F6 " * count)
-        ticks += count
-        editor.find("timeline/tick", str(ticks - 1))
-        if key:
-            editor.act("keyup", key)
-    editor.press("Escape")
-
-
-def go_to(editor: Editor, tick: int) -> None:
-    editor.click(editor.place_of(tick))
-    editor.find("values/tick", str(tick))
-
-
-def shoot(editor: Editor, name: str, *panels: str) -> None:
-    """Takes the whole window, or the least part of it that holds the panels."""
-    window = editor.find("window")
-    editor.hover((window.width // 2, 4))
-    editor.await_gone("toast")
-    areas = [editor.find("panel/" + panel) for panel in panels] or [window]
-    x, y = min(area.x for area in areas), min(area.y for area in areas)
-    right, bottom = max(area.x + area.width for area in areas), max(area.y + area.height for area in areas)
-    editor.shoot(IMAGES / f"{name}.png", Area(x, y, right - x, bottom - y))
 
 
 def shoot_game(editor: Editor, name: str) -> None:
@@ -126,6 +92,7 @@ def browse(editor: Editor) -> None:
 def main(toco: Path) -> None:
     if RIGHT not in PONG:
         sys.exit("examples/pong.toco no longer has the formula that the bug is planted in")
+    tutorial.main(toco)
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "pong.toco"
         file.write_text(PONG.replace(RIGHT, WRONG))
