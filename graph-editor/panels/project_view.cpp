@@ -29,7 +29,9 @@ CompileState compile_state(const RunStatus& status, int errors) {
   if (errors > 0) {
     return {Icon::Error, theme::error,
             fmt::format("{} error{}{}", errors, errors == 1 ? "" : "s",
-                        status.has_program ? " · last good version runs" : "")};
+                        status.current       ? " · the rest runs"
+                        : status.has_program ? " · last good version runs"
+                                             : "")};
   }
   if (!status.current) return {Icon::Dot, theme::accent, "Compiling"};
   if (status.mode == Transport::Mode::Paused) return {Icon::Dot, theme::dim_text, "Paused"};

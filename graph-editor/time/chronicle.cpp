@@ -18,7 +18,7 @@ constexpr std::pair<std::string_view, std::string_view> device_lanes[] = {{"inpu
                                                                           {"input.wheels", "wheel"},
                                                                           {"input.pads", "controllers"}};
 /// Ports of std modules that only the runtime has any use in setting.
-constexpr std::string_view inner_ports[] = {"frames.between", "window.status"};
+constexpr std::string_view inner_ports[] = {"frames.between", "network.status", "window.status"};
 /// Ticks are forgotten from a lane only once they are this many, since that moves all the others.
 constexpr std::ptrdiff_t least_forgotten = 1024;
 

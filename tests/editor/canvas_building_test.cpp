@@ -124,6 +124,14 @@ TEST_F(Canvas, TheNameBesideAWireCanBeTypedOver) {
   EXPECT_THAT(program(), HasSubstr("1 when not odd"));
 }
 
+TEST_F(Canvas, TheToolbarSaysWhatRunsDespiteAnError) {
+  open("out n = 1\n");
+  search_at(spot(30, 30), "spare = tick.x");
+  EXPECT_TRUE(has("toolbar/state", "1 error · the rest runs"));
+  search_at(spot(30, 200), "out m = spare");
+  EXPECT_TRUE(has("toolbar/state", "1 error · last good version runs"));
+}
+
 TEST_F(Canvas, CardsComeIntoViewAndCoverNoOthers) {
   open("state n = 0\nout n\n");
   const Landmark before = find("card/n");
