@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <limits>
-#include <memory_resource>
-#include <unordered_map>
 
+#include "compiler/graph/placement_list.h"
 #include "compiler/graph/walk.h"
 
 namespace toco::graph {
@@ -205,9 +206,16 @@ class Reader {
       for (const Item& item : part.value.items()) add(item);
     }
     if (graph_.nodes.empty()) throw Damaged("a module has no nodes");
-    auto node = graph_.nodes.begin();
+    std::ranges::sort(indices_, {}, &Entry::id);
+    if (std::ranges::adjacent_find(indices_, {}, &Entry::id) != indices_.end())
+      throw Damaged("two nodes have one id");
+    placements_.move_into(graph_);
+    std::size_t next = 0;
     for (const Item& part : value.items()) {
-      for (const Item& item : part.value.items()) connect(*node++, item.value);
+      const std::vector<Item>& items = part.value.items();
+      for (std::size_t k = next; k < next + items.size(); ++k)
+        nearby_[bucket_of(graph_.nodes[k].id)] = static_cast<NodeIndex>(k);
+      for (const Item& item : items) connect(graph_.nodes[next++], item.value);
     }
     check_ownership();
     renumber(graph_);
@@ -215,6 +223,13 @@ class Reader {
   }
 
  private:
+  struct Entry {
+    StableId id;
+    NodeIndex index;
+  };
+  static constexpr std::size_t buckets = 1024;
+  static std::size_t bucket_of(StableId id) { return static_cast<std::uint64_t>(id) % buckets; }
+
   void add(const Item& item) {
     const Value& cell = item.value;
     const auto index = static_cast<NodeIndex>(graph_.nodes.size());
@@ -222,7 +237,7 @@ class Reader {
     node.kind = kind_named(item.key);
     if ((node.kind == NodeKind::Module) != (index == Graph::root)) throw Damaged("a module is out of place");
     node.id = StableId{cell.at("id").as_natural()};
-    if (!indices_.emplace(node.id, index).second) throw Damaged("two nodes have one id");
+    indices_.push_back({node.id, index});
     node.name = text_in(cell, "name");
     node.text = text_in(cell, "text");
     node.flag = flag_in(cell, "flag");
@@ -230,13 +245,18 @@ class Reader {
     node.gap = gap_in(cell, "gap");
     node.closing = gap_in(cell, "closing");
     if (Placement placement = placement_in(cell); placement != Placement{})
-      graph_.placements[node.id] = std::move(placement);
+      placements_.add(node.id, std::move(placement));
   }
 
-  NodeIndex index_of(const Value& id) const {
-    const auto found = indices_.find(StableId{id.as_natural()});
-    if (found == indices_.end() || found->second == Graph::root) throw Damaged("a wire comes from no node");
-    return found->second;
+  NodeIndex index_of(const Value& value) const {
+    const StableId id{value.as_natural()};
+    NodeIndex index = nearby_[bucket_of(id)];
+    if (graph_[index].id != id) {
+      const auto found = std::ranges::lower_bound(indices_, id, {}, &Entry::id);
+      index = found != indices_.end() && found->id == id ? found->index : Graph::root;
+    }
+    if (index == Graph::root) throw Damaged("a wire comes from no node");
+    return index;
   }
 
   Wire wire_of(const Value& cell) const {
@@ -281,8 +301,11 @@ class Reader {
   }
 
   Graph graph_;
-  std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<StableId, NodeIndex> indices_{&memory_};
+  PlacementList placements_;
+  std::vector<Entry> indices_;  ///< Sorted by id, once all nodes are there.
+  /// A first guess. Most wires stay within a definition, and a look into a table of all ids misses the
+  /// caches.
+  std::array<NodeIndex, buckets> nearby_{};
 };
 
 }  // namespace

@@ -4,8 +4,9 @@
 
 #include <functional>
 #include <map>
+#include <span>
 
-#include "compiler/graph/project.h"
+#include "compiler/graph/project_file.h"
 #include "compiler/graph/stretch.h"
 #include "vm/store/value.h"
 
@@ -15,8 +16,10 @@ namespace toco {
 store::Value program_value_with(const Project& project,
                                 const std::function<store::Value(ModuleId)>& graph_value);
 
-/// `like` is any `program_value`. Each definition is made and compared.
-store::Value program_value_like(const Project& project, const store::Value& like);
+/// `like` is any `program_value`. Each definition is made and compared, unless `modules` starts with the
+/// `modules_of` it: then only those are, that differ as graphs.
+store::Value program_value_like(const Project& project, const store::Value& like,
+                                std::span<const StoredModule> modules = {});
 
 /// `earlier` is the value of a project with the same modules, which differs only in those stretches and in
 /// the own nodes of their modules. Nothing else is looked at.

@@ -1,7 +1,9 @@
 #include "compiler/graph/walk.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <tuple>
+#include <utility>
 
 namespace toco::graph {
 namespace {
@@ -43,6 +45,39 @@ bool is_all_literals(const Graph& graph, NodeIndex top) {
       pending.push_back(node.inputs[k].from);
   }
   return true;
+}
+
+/// Drops the nodes that are not in `order`, and has that follow the others. The moves of `permute` then stay
+/// among neighbours.
+void close_gaps(std::vector<Node>& nodes, std::vector<NodeIndex>& order) {
+  std::vector<std::optional<NodeIndex>> moved_to(nodes.size());
+  for (const NodeIndex index : order) moved_to[slot(index)] = index;
+  std::size_t count = 0;
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    if (!moved_to[k]) continue;
+    if (count != k) nodes[count] = std::move(nodes[k]);
+    moved_to[k] = static_cast<NodeIndex>(count++);
+  }
+  if (count != order.size()) throw std::logic_error("a node has two owners");
+  nodes.resize(count);
+  for (NodeIndex& index : order) index = moved_to[slot(index)].value_or(index);
+}
+
+/// Brings the node at `order[k]` to `k`. It works in place, since fresh memory costs more than the moves.
+void permute(std::vector<Node>& nodes, std::vector<NodeIndex> order) {
+  for (std::size_t start = 0; start < order.size(); ++start) {
+    if (slot(order[start]) == start) continue;
+    Node held = std::move(nodes[start]);
+    for (std::size_t to = start;;) {
+      const std::size_t from = slot(std::exchange(order[to], static_cast<NodeIndex>(to)));
+      if (from == start) {
+        nodes[to] = std::move(held);
+        break;
+      }
+      nodes[to] = std::move(nodes[from]);
+      to = from;
+    }
+  }
 }
 
 }  // namespace
@@ -116,26 +151,19 @@ std::optional<std::size_t> passed_through(const Graph& graph, NodeIndex node) {
 }
 
 void renumber(Graph& graph) {
-  const std::vector<NodeIndex> order = preorder(graph);
-  if (order.size() == graph.nodes.size() && std::ranges::is_sorted(order)) {
-    for (const NodeIndex index : order) {
-      for (const NodeIndex member : graph[index].members) graph[member].owner = index;
-    }
-    return;
-  }
+  std::vector<NodeIndex> order = preorder(graph);
   std::vector<NodeIndex> moved_to(graph.nodes.size());
   for (std::size_t i = 0; i < order.size(); ++i) moved_to[slot(order[i])] = static_cast<NodeIndex>(i);
-  std::vector<Node> nodes;
-  nodes.reserve(order.size());
   for (const NodeIndex index : order) {
-    Node& node = nodes.emplace_back(std::move(graph[index]));
+    Node& node = graph[index];
     for_each_wire(node, [&](Wire& wire) { wire.from = moved_to[slot(wire.from)]; });
     for (NodeIndex& member : node.members) {
       graph[member].owner = moved_to[slot(index)];
       member = moved_to[slot(member)];
     }
   }
-  graph.nodes = std::move(nodes);
+  close_gaps(graph.nodes, order);
+  permute(graph.nodes, std::move(order));
 }
 
 bool same_graph(const Graph& a, const Graph& b) {

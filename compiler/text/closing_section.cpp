@@ -12,6 +12,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "compiler/graph/placement_list.h"
 #include "compiler/graph/walk.h"
 #include "compiler/text/parse.h"
 
@@ -203,6 +204,7 @@ class IdAssigner {
   void run() {
     give(Graph::root, StableId{}, &records_[0]);
     assign_parts(Graph::root, &records_[0]);
+    placements_.move_into(graph_);
   }
 
  private:
@@ -233,7 +235,7 @@ class IdAssigner {
     taken_.insert(id);
     graph_[node].id = id;
     if (record != nullptr && record->entry.placement != Placement{})
-      graph_.placements[id] = record->entry.placement;
+      placements_.add(id, record->entry.placement);
   }
 
   /// Finds each part's record by its key, or else by its sum; it then takes over the old key.
@@ -272,6 +274,7 @@ class IdAssigner {
   Graph& graph_;
   std::vector<Record> records_;  ///< The first is the module's.
   Sums sums_;
+  PlacementList placements_;
   std::unordered_set<StableId> reserved_;
   std::pmr::monotonic_buffer_resource memory_;
   std::pmr::unordered_set<StableId> taken_{&memory_};
@@ -280,7 +283,10 @@ class IdAssigner {
 class SectionWriter {
  public:
   SectionWriter(const Graph& graph, bool every_definition)
-      : graph_(graph), every_definition_(every_definition), sums_(graph) {}
+      : graph_(graph), every_definition_(every_definition), sums_(graph) {
+    placements_.reserve(graph.placements.size());
+    for (const auto& [id, placement] : graph.placements) placements_.emplace(id, &placement);
+  }
 
   /// The section, with what `known` gives for a top-level item's place and key, if anything, as its lines.
   template <class Known>
@@ -304,8 +310,8 @@ class SectionWriter {
     std::string facts;
     std::string further;
     if (node.id != derived) facts += fmt::format(" id={:016x}", static_cast<std::uint64_t>(node.id));
-    if (const auto found = graph_.placements.find(node.id); found != graph_.placements.end()) {
-      const Placement& placement = found->second;
+    if (const auto found = placements_.find(node.id); found != placements_.end()) {
+      const Placement& placement = *found->second;
       if (placement.position) facts += fmt::format(" at={},{}", placement.position->x, placement.position->y);
       if (placement.result) facts += fmt::format(" result={},{}", placement.result->x, placement.result->y);
       if (placement.bypassed) facts += " bypassed";
@@ -320,7 +326,7 @@ class SectionWriter {
       for (const Keyed& part : parts_of(graph_, index)) {
         const Node& own = graph_[part.node];
         const StableId id = derive(node.id, part.key);
-        if (is_member(own.kind) || own.id != id || graph_.placements.contains(own.id))
+        if (is_member(own.kind) || own.id != id || placements_.contains(own.id))
           further += lines(part.node, id, address + part.key + " ");
       }
       if (every_definition_ || !facts.empty() || !further.empty())
@@ -332,6 +338,9 @@ class SectionWriter {
   const Graph& graph_;
   bool every_definition_;
   Sums sums_;
+  /// Every node is looked up, which is several times slower in the graph's own map.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<StableId, const Placement*> placements_{&memory_};
 };
 
 }  // namespace

@@ -22,8 +22,7 @@ struct Line {
 };
 
 /// Comments that end neighbouring lines start in one column, if there is room for that.
-std::string join(const std::vector<Line>& lines) {
-  std::string out;
+void join(const std::vector<Line>& lines, std::string& out) {
   for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
     const auto continues = [&](const Line& line) {
       return !line.comment.empty() && line.indent == lines[first].indent;
@@ -43,7 +42,6 @@ std::string join(const std::vector<Line>& lines) {
       out += '\n';
     }
   }
-  return out;
 }
 
 }  // namespace
@@ -54,8 +52,12 @@ bool has_comments(const graph::Gap& gap) {
 
 class Layout::Writer {
  public:
-  explicit Writer(const Layout& layout)
-      : items_(layout.items_), flat_(layout.flat_), next_break_(items_.size()), next_forced_(items_.size()) {
+  Writer(const Layout& layout, std::string& out)
+      : items_(layout.items_),
+        flat_(layout.flat_),
+        out_(out),
+        next_break_(items_.size()),
+        next_forced_(items_.size()) {
     const std::size_t last = items_.size() - 1;
     next_break_[last] = next_forced_[last] = last;
     for (std::size_t i = last; i-- > 0;) {
@@ -65,7 +67,7 @@ class Layout::Writer {
     }
   }
 
-  std::string run() {
+  void run() {
     for (std::size_t i = 0; i + 1 < items_.size(); ++i) {
       const Item& item = items_[i];
       if (item.kind == Kind::Begin) {
@@ -82,7 +84,7 @@ class Layout::Writer {
       }
     }
     if (lines_.back().code.empty()) lines_.pop_back();
-    return join(lines_);
+    join(lines_, out_);
   }
 
  private:
@@ -134,7 +136,7 @@ class Layout::Writer {
       lines_.back().comment = rest.front();
       rest = rest.subspan(1);
     }
-    const bool at_start = lines_.empty() || where.blanks == Break::Blanks::DropLeading;
+    const bool at_start = (lines_.empty() && out_.empty()) || where.blanks == Break::Blanks::DropLeading;
     while (at_start && !rest.empty() && rest.front().empty()) rest = rest.subspan(1);
     while (where.blanks == Break::Blanks::DropTrailing && !rest.empty() && rest.back().empty()) {
       rest = rest.first(rest.size() - 1);
@@ -149,6 +151,7 @@ class Layout::Writer {
 
   const std::vector<Item>& items_;
   std::string_view flat_;
+  std::string& out_;
   std::vector<std::size_t> next_break_;
   std::vector<std::size_t> next_forced_;
   std::vector<Placed> groups_;
@@ -191,9 +194,12 @@ void Layout::add(const Break& where) {
 
 void Layout::hug(std::size_t group) { items_[group].until = items_.size(); }
 
-std::string Layout::finish() && {
+void Layout::flush(std::string& text) {
   push({}, "");
-  return Writer(*this).run();
+  Writer(*this, text).run();
+  flat_.clear();
+  characters_ = 0;
+  items_.clear();
 }
 
 }  // namespace toco::syntax

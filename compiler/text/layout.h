@@ -57,7 +57,9 @@ class Layout {
   /// Lets an open list stay unbroken if it fits up to the next break from here; the rest breaks by itself.
   void hug(std::size_t group);
 
-  std::string finish() &&;
+  /// Appends the lines so far to `text`, and starts afresh. All groups must have ended, after a forced break.
+  /// Blank lines at the start are dropped only if `text` is empty.
+  void flush(std::string& text);
 
  private:
   class Writer;

@@ -9,9 +9,11 @@
 
 #include "compiler/graph/near_name.h"
 #include "compiler/graph/project_file.h"
+#include "compiler/graph/value_reuse.h"
 #include "compiler/libraries/copies.h"
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
+#include "compiler/text/reload.h"
 #include "stdlib/embedded.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
@@ -114,6 +116,7 @@ Missing missing_from_library(const std::string& key, const std::string& library)
           "`toco lib list` shows the libraries and their modules, and `toco lib add` adds one"};
 }
 
+/// Loads one program.
 class Loader {
  public:
   explicit Loader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
@@ -129,7 +132,7 @@ class Loader {
     return std::move(project_);
   }
 
-  Project load_stored(std::vector<StoredModule> modules, const fs::path& file) && {
+  Project load_stored(std::vector<StoredModule> modules, const fs::path& file) {
     stored_ = std::move(modules);
     add_prelude(standard_source("prelude").value_or(""));
     add_stored(stored_.front(), file.string());
@@ -137,18 +140,23 @@ class Loader {
     return std::move(project_);
   }
 
-  Project load_edited(std::vector<StoredModule> modules, const fs::path& file) && {
+  Project load_edited(std::vector<StoredModule> modules, const fs::path& file) {
     editing_ = true;
-    if (is_project_file(file)) return std::move(*this).load_stored(std::move(modules), file);
+    if (is_project_file(file)) return load_stored(std::move(modules), file);
     beside_text_ = true;
     stored_ = std::move(modules);
     add_prelude(standard_source("prelude").value_or(""));
     add(identity_of(file), {file.stem().string(), file.filename().string(), file.string(),
                             syntax::print(stored_.front().graph)});
+    StoredModule main = std::move(stored_.front());
     stored_.erase(stored_.begin());
     follow_uses(Project::main);
+    stored_.insert(stored_.begin(), std::move(main));
     return std::move(project_);
   }
+
+  /// After loading: the modules that it was given, in their order, and then any that it has read.
+  [[nodiscard]] const std::vector<StoredModule>& stored() const { return stored_; }
 
  private:
   Module& at(ModuleId id) { return project_.modules[static_cast<std::size_t>(id)]; }
@@ -373,6 +381,14 @@ Project load_value(const store::Value& program, Diagnostics& diagnostics, const 
 
 Project load_edited(std::vector<StoredModule> modules, Diagnostics& diagnostics, const fs::path& file) {
   return Loader(diagnostics).load_edited(std::move(modules), file);
+}
+
+Reloaded reload_program(std::vector<StoredModule> modules, const store::Value& program,
+                        Diagnostics& diagnostics, const fs::path& file) {
+  Loader loader(diagnostics);
+  Reloaded loaded{loader.load_edited(std::move(modules), file)};
+  loaded.value = program_value_like(loaded.project, program, loader.stored());
+  return loaded;
 }
 
 Project load_linked(std::vector<StoredModule> modules, Diagnostics& diagnostics, const fs::path& file,

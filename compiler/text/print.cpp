@@ -57,14 +57,24 @@ class Printer {
 
   std::string run() && {
     const Node& module = graph_[Graph::root];
+    std::string code;
     begin(Group::Loose, true);
     for (const NodeIndex item : module.members) {
+      // Only a comment at the end of a line ties an item's layout to the one before. A layout of the whole
+      // module would be many times the size of its text.
+      if (!graph_[item].gap.trailing) {
+        add({.forced = true});
+        end();
+        layout_.flush(code);
+        begin(Group::Loose, true);
+      }
       add({.forced = true, .blanks = Blanks::Keep, .gap = &graph_[item].gap});
       member(graph_[item]);
     }
     add({.forced = true, .blanks = Blanks::DropTrailing, .gap = &module.closing});
     end();
-    return std::move(layout_).finish();
+    layout_.flush(code);
+    return code;
   }
 
  private:

@@ -13,4 +13,9 @@ namespace toco::editor::document {
 /// @return Where each changed module differs. None if it takes `make_revision`, as after a change to a `use`.
 std::optional<std::map<ModuleId, graph::Stretch>> retext(const Revision& before, Project& edited);
 
+/// What `retext` takes, for a `program_value`. None unless that differs from the revision's only in the
+/// graphs of the user's modules.
+/// @throws store::Damaged
+std::optional<Project> as_edited(const Revision& before, const store::Value& program);
+
 }  // namespace toco::editor::document

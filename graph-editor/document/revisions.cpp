@@ -10,6 +10,7 @@
 #include "compiler/graph/value_reuse.h"
 #include "compiler/libraries/library.h"
 #include "compiler/text/load.h"
+#include "compiler/text/reload.h"
 #include "graph-editor/document/retext.h"
 
 namespace toco::editor::document {
@@ -50,6 +51,19 @@ std::map<graph::StableId, std::string> unchanged_uses(const Project& before, con
       uses[node.id] = keys[node.text];
   }
   return uses;
+}
+
+std::set<std::string> keys_of(const std::vector<StoredModule>& modules) {
+  std::set<std::string> keys;
+  for (const StoredModule& module : modules) keys.insert(module.key);
+  return keys;
+}
+
+/// It lacks only its value.
+std::shared_ptr<Revision> revision_of(Project project, Diagnostics diagnostics = {}) {
+  locate(project, diagnostics);
+  const std::uint64_t meaning = meaning_of(project);
+  return std::make_shared<Revision>(Revision{std::move(project), std::move(diagnostics), {}, meaning});
 }
 
 /// A project is read through its text view, so a graph that text cannot hold must not be stored.
@@ -99,7 +113,8 @@ Journal::News Revisions::catch_up() {
   const Journal::News news = journal_.catch_up();
   behind_ = behind_ || news == Journal::News::Changed;
   if (!behind_) return news;
-  Draft next = draft(journal_.modules(), journal_.program());
+  std::optional<Draft> quick = draft_in_part(journal_.program());
+  Draft next = quick ? std::move(*quick) : draft_in_whole(journal_.modules(), journal_.program());
   // Two editors with different `std.*` must not keep answering each other, so this writes only for a new
   // module.
   if (journal_.writable() && next.agreements != journal_.agreements())
@@ -110,7 +125,7 @@ Journal::News Revisions::catch_up() {
 }
 
 void Revisions::reload() {
-  Draft next = draft(journal_.modules(), journal_.program());
+  Draft next = draft_in_whole(journal_.modules(), journal_.program());
   try {
     if (journal_.writable()) journal_.amend(next.revision->value, next.agreements);
   } catch (const Overtaken&) {
@@ -126,6 +141,7 @@ Outcome Revisions::apply(const Change& change, const std::optional<Hash>& text) 
   Project edited = current_->project;
   Outcome outcome = execute(edited, change);
   if (outcome.refusal) return outcome;
+  observer_(Stage::Command);
   Draft next = draft_of_edit(std::move(edited));
   if (std::optional<Refusal> refusal = refuse_unreadable(*next.revision)) return {std::move(refusal)};
 
@@ -135,6 +151,7 @@ Outcome Revisions::apply(const Change& change, const std::optional<Hash>& text) 
     return outcome;
   }
   journal_.add_step({change.title, module.key, change.canvas.id}, next.revision->value, next.agreements);
+  observer_(Stage::Commit);
   accept(std::move(next));
   return outcome;
 }
@@ -143,7 +160,8 @@ std::optional<StepLabel> Revisions::move(Direction direction) {
   if (journal_.next(direction) == nullptr) return std::nullopt;
   StepLabel label = *journal_.next(direction);
   const store::Value program = journal_.peek(direction);
-  Draft next = draft(modules_of(program), program);
+  std::optional<Draft> quick = draft_in_part(program);
+  Draft next = quick ? std::move(*quick) : draft_in_whole(modules_of(program), program);
   journal_.move(direction, next.revision->value, next.agreements);
   accept(std::move(next));
   return label;
@@ -167,31 +185,54 @@ std::vector<StoredModule> Revisions::stored_modules(Project edited) const {
   return modules;
 }
 
-Revisions::Draft Revisions::draft(std::vector<StoredModule> modules, const store::Value& like) const {
-  std::set<std::string> given;
-  for (const StoredModule& module : modules) given.insert(module.key);
-  auto revision = std::make_shared<Revision>();
-  revision->project = load_edited(std::move(modules), revision->diagnostics, file_);
-  locate(revision->project, revision->diagnostics);
-  revision->value = program_value_like(revision->project, like);
-  revision->meaning = meaning_of(revision->project);
-  Draft next{revision, journal_.agreements()};
-  for (const Module& module : after_prelude(revision->project).subspan(1)) {
+Revisions::Draft Revisions::with_agreements(std::shared_ptr<const Revision> revision,
+                                            const std::set<std::string>& given) const {
+  Draft next{std::move(revision), journal_.agreements()};
+  for (const Module& module : after_prelude(next.revision->project).subspan(1)) {
     // It has just been read, perhaps in part. The next look at its file finds out which.
     if (!module.standard && !given.contains(module.key))
-      next.agreements[module.key] = {.graph = hash_of_graph(graph_of(*revision, module))};
+      next.agreements[module.key] = {.graph = hash_of_graph(graph_of(*next.revision, module))};
   }
   return next;
 }
 
+Revisions::Draft Revisions::draft_in_whole(std::vector<StoredModule> modules,
+                                           const store::Value& program) const {
+  const std::set<std::string> given = keys_of(modules);
+  Diagnostics diagnostics;
+  Reloaded loaded = reload_program(std::move(modules), program, diagnostics, file_);
+  const std::shared_ptr<Revision> revision = revision_of(std::move(loaded.project), std::move(diagnostics));
+  revision->value = std::move(loaded.value);
+  return with_agreements(revision, given);
+}
+
+std::optional<Revisions::Draft> Revisions::draft_in_part(const store::Value& program) const {
+  std::optional<Project> edited = as_edited(*current_, program);
+  if (!edited) return std::nullopt;
+  const auto changes = retext(*current_, *edited);
+  if (!changes) return std::nullopt;
+  const std::shared_ptr<Revision> revision = revision_of(std::move(*edited));
+  const store::Value value = program_value_after(revision->project, current_->value, *changes);
+  // The journal knows the pieces of the value that it has read, and not those of an equal one.
+  revision->value = value == program ? program : value;
+  return Draft{revision, journal_.agreements()};
+}
+
 Revisions::Draft Revisions::draft_of_edit(Project edited) const {
-  const auto changes = retext(*current_, edited);
-  if (!changes) return draft(stored_modules(std::move(edited)), current_->value);
-  auto revision = std::make_shared<Revision>();
-  revision->project = std::move(edited);
-  revision->value = program_value_after(revision->project, current_->value, *changes);
-  revision->meaning = meaning_of(revision->project);
-  return {revision, journal_.agreements()};
+  if (const auto changes = retext(*current_, edited)) {
+    const std::shared_ptr<Revision> revision = revision_of(std::move(edited));
+    observer_(Stage::Text);
+    revision->value = program_value_after(revision->project, current_->value, *changes);
+    return {revision, journal_.agreements()};
+  }
+  std::vector<StoredModule> modules = stored_modules(std::move(edited));
+  const std::set<std::string> given = keys_of(modules);
+  Diagnostics diagnostics;
+  Project loaded = load_edited(std::move(modules), diagnostics, file_);
+  const std::shared_ptr<Revision> revision = revision_of(std::move(loaded), std::move(diagnostics));
+  observer_(Stage::Text);
+  revision->value = program_value_like(revision->project, current_->value);
+  return with_agreements(revision, given);
 }
 
 void Revisions::accept(Draft draft) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +42,15 @@ class Revisions {
   std::optional<StepLabel> move(Direction direction);
   void agree(const Module& module, const Agreement& agreement);
 
+  /// What a change goes through, in order.
+  enum class Stage : std::uint8_t {
+    Command,  ///< The program is copied, and the commands are run on that.
+    Text,     ///< The new revision gets its text views, locations and `meaning`.
+    Commit,   ///< It gets its value, and that is made durable with the step.
+  };
+  /// Has `observer` called as each stage ends, so that they can be timed.
+  void observe(std::function<void(Stage)> observer) { observer_ = std::move(observer); }
+
  private:
   /// A revision that is not in the journal yet.
   struct Draft {
@@ -52,9 +63,14 @@ class Revisions {
     store::Hash hash{};
   };
 
-  /// Its value shares what it can with `like`.
-  [[nodiscard]] Draft draft(std::vector<StoredModule> modules, const store::Value& like) const;
+  /// Of a stored program and its `modules_of`, all of which go through text.
+  [[nodiscard]] Draft draft_in_whole(std::vector<StoredModule> modules, const store::Value& program) const;
+  /// The same with only its changes going through text, if that will do.
+  [[nodiscard]] std::optional<Draft> draft_in_part(const store::Value& program) const;
   [[nodiscard]] Draft draft_of_edit(Project edited) const;
+  /// Gives a loaded revision the agreements of the modules whose keys are not among those `given`.
+  [[nodiscard]] Draft with_agreements(std::shared_ptr<const Revision> revision,
+                                      const std::set<std::string>& given) const;
   [[nodiscard]] std::vector<StoredModule> stored_modules(Project edited) const;
   void accept(Draft draft);
 
@@ -65,6 +81,7 @@ class Revisions {
   mutable std::map<std::string, Hashed> hashed_;  ///< By key: the graph of that module that was hashed last.
   /// Modules that have lost their last `use`, for when it is typed again.
   std::map<std::string, StoredModule> shelf_;
+  std::function<void(Stage)> observer_ = [](Stage) {};
 };
 
 }  // namespace toco::editor::document

@@ -88,7 +88,7 @@ void TextSync::look_at(const Module& module, Patience patience) {
 void TextSync::weigh(const Module& module, const FileText& file) {
   const Agreement agreed = revisions_->agreement(module);
   const store::Hash graph = revisions_->graph_hash(module);
-  const Reading reading = read_text(module, file.text);
+  const Reading reading = file.text == module.source ? Reading{graph} : read_text(module, file.text);
   if (reading.fault.empty() && (reading.graph == graph || reading.graph == agreed.graph)) {
     revisions_->agree(module, {file.hash, reading.graph});
   } else if (agreed.conflict || agreed.graph != graph) {

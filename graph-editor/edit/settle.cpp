@@ -1,5 +1,6 @@
 // The part of `Draft` that ends a command.
 #include <algorithm>
+#include <memory_resource>
 #include <utility>
 
 #include "compiler/text/closing_section.h"
@@ -96,8 +97,10 @@ void Draft::tidy_block(NodeIndex block) {
 }
 
 void Draft::name_lets() {
+  const auto lacks_name = [](const Node& node) { return is_unnamed_let(node) && node.text.empty(); };
+  if (std::ranges::none_of(graph_.nodes, lacks_name)) return;
   for (const NodeIndex node : preorder(graph_)) {
-    if (is_unnamed_let(graph_[node]) && graph_[node].text.empty()) graph_[node].text = fresh_name("_");
+    if (lacks_name(graph_[node])) graph_[node].text = fresh_name("_");
   }
 }
 
@@ -107,7 +110,8 @@ NodeIndex Draft::final_head(NodeIndex head) const {
 }
 
 void Draft::give_ids(Outcome& outcome) {
-  std::unordered_map<StableId, StableId> ids;
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<StableId, StableId> ids(&memory);
   for (std::size_t k = before().nodes.size(); k < graph_.nodes.size(); ++k) {
     const auto node = static_cast<NodeIndex>(k);
     if (graph_[node].id != provisional_id(node)) ids.emplace(provisional_id(node), graph_[node].id);
@@ -128,7 +132,8 @@ void Draft::give_ids(Outcome& outcome) {
     for (const auto& [source, by_name] : std::exchange(placement.references, {})) {
       if (ids.contains(source)) placement.references[ids.at(source)] = by_name;
     }
-    if (placement != Placement{}) graph_.placements.emplace(ids.at(id), std::move(placement));
+    if (placement != Placement{})
+      graph_.placements.emplace_hint(graph_.placements.end(), ids.at(id), std::move(placement));
   }
   for (StableId& id : outcome.made) id = ids.at(id);
   for (auto& [old, id] : outcome.renamed) id = ids.at(id);

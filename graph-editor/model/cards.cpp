@@ -1,6 +1,7 @@
 #include "graph-editor/model/cards.h"
 
 #include <algorithm>
+#include <memory_resource>
 #include <utility>
 
 #include "compiler/graph/walk.h"
@@ -18,6 +19,7 @@ class CardFinder {
 
   void run() {
     for (const NodeIndex node : order_) link(node);
+    find_pins();
     find_constants();
     std::for_each(order_.rbegin(), order_.rend(), [&](NodeIndex node) { size_up(node); });
     for (const NodeIndex node : order_) assign(node);
@@ -52,14 +54,6 @@ class CardFinder {
       if (name.size() == 1 && name[0] >= 'a' && name[0] <= 'z') facts(index).letters |= 1U << (name[0] - 'a');
     }
     for_each_child(graph_, node, [&](NodeIndex child) { facts(child).parent = index; });
-    if (const auto found = graph_.placements.find(node.id);
-        found != graph_.placements.end() && !is_member(node.kind)) {
-      const bool of_let = graph_[facts(index).parent].kind == NodeKind::Let;
-      // A bypass marks each node on its way through a card.
-      const auto user = graph_.placements.find(graph_[facts(index).parent].id);
-      const bool on_the_way = user != graph_.placements.end() && user->second.bypassed;
-      note(index).pinned = found->second.position || (found->second.bypassed && !of_let && !on_the_way);
-    }
     if (node.kind == NodeKind::Return) pair(facts(index).parent, index);
     if (node.kind == NodeKind::Next) {
       const NodeIndex state = node.inputs[1].from;
@@ -67,6 +61,19 @@ class CardFinder {
         pair(state, index);
     }
     if (forms::calls(graph_, node, "curve") && node.inputs.size() > 1) mark_curve(node.inputs[1].from);
+  }
+
+  void find_pins() {
+    for (const auto& [id, placement] : graph_.placements) {
+      const std::optional<NodeIndex> index = cards_.index_of(id);
+      if (!index || is_member(graph_[*index].kind)) continue;
+      const Node& parent = graph_[facts(*index).parent];
+      // A bypass marks each node on its way through a card.
+      const auto user = graph_.placements.find(parent.id);
+      const bool on_the_way = user != graph_.placements.end() && user->second.bypassed;
+      note(*index).pinned =
+          placement.position || (placement.bypassed && parent.kind != NodeKind::Let && !on_the_way);
+    }
   }
 
   void pair(NodeIndex owner, NodeIndex partner) {
@@ -105,7 +112,8 @@ class CardFinder {
   }
 
   void find_constants() {
-    std::unordered_multimap<NodeIndex, NodeIndex> users_of_lets;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_multimap<NodeIndex, NodeIndex> users_of_lets(&memory);
     std::vector<NodeIndex> varying;
     const auto vary = [&](NodeIndex node) {
       if (graph_[node].kind != NodeKind::Function && std::exchange(facts(node).constant, false)) {

@@ -281,13 +281,24 @@ TEST_F(RandomCommands, LeaveGraphsThatSurviveText) {
   }
 }
 
-std::vector<graph::Location> locations_of(const Project& project) {
-  std::vector<graph::Location> locations;
-  for (const graph::Node& node : project[Project::main].graph.nodes) {
-    locations.push_back(node.location);
-    graph::for_each_wire(node, [&](const graph::Wire& wire) { locations.push_back(wire.location); });
+/// What a project has that its value lacks.
+std::string unstored_parts(const Project& project) {
+  std::string text;
+  const auto add = [&](graph::Location at) { text += fmt::format(" {}:{}", at.line, at.column); };
+  for (const Module& module : project.modules) {
+    text += module.path + "\n";
+    for (const auto& [use, used] : module.uses)
+      text += fmt::format("{} {}\n", graph::slot(use), project[used].key);
+    if (module.standard) continue;
+    text += module.source;
+    for (const graph::Node& node : module.graph.nodes) {
+      text += fmt::format("\n{} in {}", static_cast<std::uint64_t>(node.id),
+                          graph::is_member(node.kind) ? graph::slot(node.owner) : 0);
+      add(node.location);
+      graph::for_each_wire(node, [&](const graph::Wire& wire) { add(wire.location); });
+    }
   }
-  return locations;
+  return text;
 }
 
 TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText) {
@@ -306,15 +317,16 @@ TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText)
       Revision whole = *make_revision(edited);
       if (const auto changes = document::retext(revision, edited)) {
         ++in_part;
-        ASSERT_EQ(edited[Project::main].source, whole.project[Project::main].source);
+        ASSERT_EQ(unstored_parts(edited), unstored_parts(whole.project));
         EXPECT_TRUE(whole.diagnostics.empty());
         EXPECT_TRUE(program_value(edited) == whole.value);
         EXPECT_TRUE(program_value_after(edited, revision.value, *changes) == whole.value);
-        EXPECT_TRUE(locations_of(edited) == locations_of(whole.project));
       } else if (revision.diagnostics.empty()) {
         ++in_whole;
       }
       EXPECT_TRUE(program_value_like(whole.project, revision.value) == whole.value);
+      EXPECT_TRUE(program_value_like(whole.project, revision.value, modules_of(revision.value)) ==
+                  whole.value);
       revision = std::move(whole);
     }
   }
@@ -383,6 +395,45 @@ TEST_F(RandomCommands, MergeAlikeFromEitherSide) {
     for (const versions::Difference& difference : diff(forth, back)) {
       ASSERT_TRUE(difference.kind >= versions::Difference::Kind::Commented)
           << difference.place << ": " << name_of(difference.kind) << " " << difference.what;
+    }
+  }
+}
+
+void expect_as_loaded(const Document& document) {
+  const Revision& revision = *document.revision();
+  const auto loaded = make_revision(read_project(document.project_file()), document.file());
+  EXPECT_EQ(unstored_parts(revision.project), unstored_parts(loaded->project));
+  EXPECT_TRUE(revision.value == loaded->value && program_value(revision.project) == loaded->value);
+  EXPECT_EQ(revision.meaning, loaded->meaning);
+  EXPECT_EQ(revision.diagnostics.size(), loaded->diagnostics.size());
+}
+
+TEST_F(RandomCommands, OfTwoEditorsGiveEachWhatLoadingTheProjectGives) {
+  std::string source = "use \"lib.toco\"\n\nout twice = lib.scale(2)  # Doubled.\n";
+  // Enough for the list of definitions to be cut into runs.
+  for (int k = 0; k < 40; ++k)
+    source += fmt::format("let v{} = tick * {} + min(tick, 1)\nfn f{}(x) = x + v{}\n", k, k, k, k);
+  for (const char* opened : {"game.toco", "game.tocodb"}) {
+    const ScratchFolder folder;
+    replace_file(folder / "game.toco", source);
+    replace_file(folder / "lib.toco", "fn scale(x) = x * 2\n");
+    Document first(folder / "game.toco");
+    Document second(folder / opened);
+    const ModuleId lib{2};
+    const StableId scale = first.revision()->project[lib].graph.nodes[1].id;
+    ASSERT_TRUE(note(first.apply({"", {lib}, {Rename{scale, "grow"}}})));
+    Generator generator(seed++);
+    for (unsigned k = 0; k < 3 * count() && !HasFailure(); ++k) {
+      SCOPED_TRACE(fmt::format("step {} on {}", k, opened));
+      Document& editor = k % 2 == 0 ? second : first;
+      editor.poll();
+      expect_as_loaded(editor);
+      if (k % 5 == 4) {
+        editor.undo();
+      } else {
+        note(editor.apply(generator.next(*editor.revision(), false)));
+      }
+      expect_as_loaded(editor);
     }
   }
 }
