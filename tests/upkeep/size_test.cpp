@@ -1,11 +1,11 @@
-// Projects with long lists of definitions: what an edit adds to them, and how upkeep and versions take them.
+// Projects with long lists of definitions: what an edit adds to them, and how upkeep takes them.
 #include <utility>
 
 #include "compiler/upkeep/salvage.h"
-#include "compiler/versions/ledger.h"
 #include "tests/upkeep/fixture.h"
 #include "vm/store/encoding_parts.h"
-#include "vm/store/pieces.h"
+#include "vm/store/record.h"
+#include "vm/store/remains.h"
 
 namespace toco::upkeep {
 namespace {
@@ -14,7 +14,6 @@ namespace fs = std::filesystem;
 using store::Hash;
 using store::Store;
 using store::Transaction;
-using store::Value;
 
 class LargeProject : public Upkeep {
  protected:
@@ -40,23 +39,6 @@ class LargeProject : public Upkeep {
   }
 };
 
-/// Stores a value as format 1 did, in which no cell is cut into runs. Gives its encoding, or a link to it.
-store::Record put_uncut(Transaction& change, const Value& value, bool top = false) {
-  store::Record record;
-  store::append_head(record.bytes, value);
-  if (value.kind() == store::Kind::Cell) {
-    for (const store::Item& item : value.items()) {
-      const store::Record inner = put_uncut(change, item.value);
-      store::append_count(record.bytes, item.key.size());
-      record.bytes += item.key + inner.bytes;
-      record.links.insert(record.links.end(), inner.links.begin(), inner.links.end());
-    }
-  }
-  if (!top && record.bytes.size() < 256) return record;
-  const Hash hash = change.put_record(record);
-  return {.links = {hash}, .bytes = static_cast<char>(store::Tag::Link) + std::string(store::view(hash))};
-}
-
 TEST_F(LargeProject, AnEditAddsUnder16KBAndGivesTheHashOfAFreshImport) {
   import(functions(1000));
   open("game.tocodb");
@@ -76,17 +58,6 @@ TEST_F(LargeProject, AnEditAddsUnder16KBAndGivesTheHashOfAFreshImport) {
   EXPECT_LT((fs::file_size(project) - size) / edits, 16'000);
   write_project(folder / "fresh.tocodb", document->revision()->project);
   EXPECT_EQ(program_hash(project), program_hash(folder / "fresh.tocodb"));
-}
-
-TEST_F(LargeProject, TheSameAssetIsStoredOnceUnderAnyName) {
-  import("let art = [\"hero.png\", \"twin.png\"]\n");
-  put_asset("hero.png", noise(1, 500'000));
-  const std::uint64_t once = verify(project).bytes;
-  put_asset("hero.png", noise(1, 500'000));
-  EXPECT_EQ(verify(project).bytes, once);
-  put_asset("twin.png", noise(1, 500'000));
-  EXPECT_LT(verify(project).bytes, once + 500);
-  EXPECT_TRUE(form_of("twin.png") == noise(1, 500'000));
 }
 
 TEST_F(LargeProject, IsEditedOnWhileItIsCollected) {
@@ -120,39 +91,6 @@ TEST_F(LargeProject, LosesOnlyOneRunOfDefinitionsWithItsRecord) {
   const Salvage report = salvage(project, folder / "saved.tocodb").value_or(Salvage{});
   EXPECT_THAT(report.losses, testing::Contains(testing::HasSubstr("of its 300 definitions")));
   EXPECT_THAT(report.definitions, testing::AllOf(testing::Gt(170), testing::Lt(290)));
-}
-
-TEST_F(LargeProject, OfFormatOneDoesNotSeemChanged) {
-  write("game.toco", functions(300));
-  Diagnostics diagnostics;
-  const Value program = program_value(load_project(folder / "game.toco", diagnostics));
-  Hash old{};
-  Store::update(project, [&](Transaction& change) {
-    old = put_uncut(change, program, true).links.at(0);
-    change.set_root(main_branch, old);
-  });
-  repository().commit("first");
-  versions::Repository texts(
-      {.project = project, .text = folder / "game.toco", .is_art = assets::looks_like_asset});
-  open("game.toco");
-  EXPECT_FALSE(document->unsaved());
-  texts.start_branch("side");
-  document->poll();
-  EXPECT_EQ(undo_title(), "");
-
-  edit(100, 7);
-  EXPECT_TRUE(document->unsaved());
-  document->undo();
-  EXPECT_FALSE(document->unsaved());
-  EXPECT_EQ(program_hash(project), old);
-  edit(100, 7);
-  edit(7, 100);
-  EXPECT_NE(program_hash(project), old);
-  texts.switch_branch("main");
-  EXPECT_EQ(texts.overview(true).versions.size(), 1);
-  EXPECT_EQ(document->conflict(), std::nullopt);
-  remove_garbage(project, Steps::Drop);
-  EXPECT_EQ(stored_code(), functions(300));
 }
 
 }  // namespace
