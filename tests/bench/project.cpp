@@ -1,19 +1,23 @@
-// Measures opening and editing a project of 100,000 nodes, beside the targets.
+// Measures opening and editing projects of 100,000 nodes, beside the targets.
+// With a number from 1 for its argument, it measures only that project.
 #include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <ctime>
-#include <optional>
+#include <functional>
+#include <utility>
 
-#include "compiler/graph/value_reuse.h"
 #include "compiler/text/load.h"
-#include "compiler/upkeep/collect.h"
+#include "compiler/text/print.h"
 #include "compiler/upkeep/verify.h"
 #include "graph-editor/document/document.h"
-#include "graph-editor/document/journal.h"
-#include "graph-editor/document/retext.h"
+#include "graph-editor/document/revisions.h"
+#include "graph-editor/model/scene.h"
 #include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
@@ -21,23 +25,34 @@ namespace toco::editor {
 namespace {
 
 namespace fs = std::filesystem;
+using graph::NodeKind;
 
 constexpr int nodes_in_all = 100'000;
 constexpr int lets = 16;
-constexpr int edits = 31;
+constexpr int edits = 15;
+constexpr int repeats = 3;
+
+/// In milliseconds.
+struct Times {
+  double clock =
+      std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now().time_since_epoch()).count();
+  double processor = 1000.0 * static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+};
 
 struct Samples {
   std::vector<double> figures;
   std::vector<double> processor;  ///< For times: how much of each was this process's work.
 
+  void add(const Times& start, const Times& end) {
+    figures.push_back(end.clock - start.clock);
+    processor.push_back(end.processor - start.processor);
+  }
+
   template <class Work>
   void time(const Work& work) {
-    const std::clock_t worked = std::clock();
-    const auto start = std::chrono::steady_clock::now();
+    const Times start;
     work();
-    figures.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    processor.push_back(1000.0 * static_cast<double>(std::clock() - worked) / CLOCKS_PER_SEC);
+    add(start, {});
   }
 };
 
@@ -49,11 +64,51 @@ double median_of(std::vector<double> figures) {
 /// The target is for the median.
 void report(std::string_view what, const Samples& samples, double target = 0) {
   const double median = median_of(samples.figures);
-  fmt::print("  {:<52}{:>9.1f}{:>9.1f}{:>9}", what, median, std::ranges::max(samples.figures),
+  fmt::print("  {:<60}{:>8.1f}{:>8.1f}{:>8}", what, median, std::ranges::max(samples.figures),
              samples.processor.empty() ? "" : fmt::format("{:.1f}", median_of(samples.processor)));
-  if (target != 0) fmt::print("   target {:<5}{}", target, median <= target ? "met" : "MISSED");
+  if (target != 0) fmt::print("   target {:<5}{}", target, median < target ? "met" : "MISSED");
   fmt::print("\n");
   std::fflush(stdout);
+}
+
+/// Runs `work` in a process of its own. A user's starts with no memory that earlier work has mapped or
+/// scattered.
+void apart(const std::function<void()>& work) {
+  std::fflush(stdout);
+  const pid_t child = ::fork();
+  if (child == 0) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "error: %s\n", error.what());
+      ::_exit(1);
+    }
+    std::fflush(stdout);
+    ::_exit(0);
+  }
+  int status = -1;
+  if (child < 0 || ::waitpid(child, &status, 0) != child || status != 0)
+    throw Error("a measurement has failed");
+}
+
+/// Times `open` in fresh processes, without the destruction of what it gives.
+template <class Open>
+Samples time_apart(const Open& open, int count = repeats) {
+  void* shared =
+      ::mmap(nullptr, 2 * sizeof(Times), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) throw Error("cannot map memory");
+  auto* times = static_cast<Times*>(shared);
+  Samples samples;
+  for (int k = 0; k < count; ++k) {
+    apart([&] {
+      times[0] = {};
+      const auto opened = open();
+      times[1] = {};
+    });
+    samples.add(times[0], times[1]);
+  }
+  ::munmap(shared, 2 * sizeof(Times));
+  return samples;
 }
 
 /// Of 100 nodes.
@@ -70,7 +125,21 @@ struct Shape {
   bool functions;  ///< Otherwise it has top-level `let`s of 4 nodes.
 };
 
-void write_program(const ScratchFolder& folder, Shape shape) {
+/// As in a program that was made in the editor, every card has a position.
+void place_cards(Project& project) {
+  const Cards cards(project, Project::main);
+  graph::Graph& graph = project.modules[static_cast<std::size_t>(Project::main)].graph;
+  std::map<graph::NodeIndex, int> counts;
+  for (const Cards::Card& card : cards.all()) {
+    const int place = counts[card.canvas]++;
+    graph::Placement& placement = graph.placements[graph[card.head].id];
+    (card.kind == CardKind::Result ? placement.result : placement.position) =
+        Point{place % 100 * 300, place / 100 * 150};
+  }
+}
+
+/// `m0.toco` is the main module. Gives the number of nodes.
+std::size_t write_program(const ScratchFolder& folder, Shape shape) {
   std::vector<std::string> texts(shape.modules);
   for (int k = 1; k < shape.modules; ++k) texts[0] += fmt::format("use \"m{}.toco\"\n", k);
   if (!shape.functions) texts[0] += "state v0 = 1\n";
@@ -78,124 +147,153 @@ void write_program(const ScratchFolder& folder, Shape shape) {
     texts[k % shape.modules] +=
         shape.functions ? function(k) : fmt::format("let v{} = v{} * {} + v0\n", k + 1, k, k);
   }
-  for (int k = 0; k < shape.modules; ++k) replace_file(folder / fmt::format("m{}.toco", k), texts[k]);
-}
-
-/// Imports the text, and gives the cards that are to be edited.
-std::vector<StableId> import_program(const fs::path& text, const fs::path& file, std::string_view name) {
-  Diagnostics diagnostics;
-  const Project project = load_project(text, diagnostics);
-  write_project(file, project);
   std::size_t nodes = 0;
-  for (const Module& module : project.modules) nodes += module.standard ? 0 : module.graph.nodes.size();
-  fmt::print("{:<54}{:>9}{:>9}{:>9}\n", fmt::format("{}: {} nodes", name, nodes), "median", "worst", "CPU");
-  std::vector<StableId> cards;
-  for (const graph::Node& node : project[Project::main].graph.nodes) {
-    if (node.kind == graph::NodeKind::Let) cards.push_back(node.id);
-  }
-  return cards;
-}
-
-void measure_opening(const fs::path& file) {
-  Samples loading;
-  Samples opening;
-  for (int k = 0; k < 3; ++k) {
+  for (int k = 0; k < shape.modules; ++k) {
     Diagnostics diagnostics;
-    std::optional<Project> loaded;
-    loading.time([&] { loaded = load_project(file, diagnostics); });
-    loaded.reset();
-    std::optional<Document> opened;
-    opening.time([&] { opened.emplace(file); });
+    Project project = load_source(texts[k], diagnostics);
+    place_cards(project);
+    replace_file(folder / fmt::format("m{}.toco", k), syntax::print(project[Project::main].graph));
+    nodes += project[Project::main].graph.nodes.size();
   }
-  report("loading it to run, ms", loading, 500);
-  report("opening it to edit, ms", opening, 500);
+  return nodes;
 }
 
-Change edit_number(int k, const std::vector<StableId>& cards) {
-  const SetFormula edit{cards[(2 * k + 1) * cards.size() / edits / 2], fmt::format("v0 * {}", 900'000 + k)};
-  return {"Edit", {Project::main, {}}, {edit}};
-}
-
-/// The steps of `Document::apply`, with the commit timed alone: from the edited graph to the end of the sync.
-void measure_commits(const fs::path& file, const std::vector<StableId>& cards) {
-  store::Store::update(file.string() + ".bare", [](store::Transaction&) {});
-  store::Store bare(file.string() + ".bare", store::Store::Access::Write);
-  document::Journal journal(file, {});
-  Revision revision;
-  revision.project = load_edited(journal.modules(), revision.diagnostics, file);
-  revision.value = program_value_like(revision.project, journal.program());
-  Samples retexting;
-  Samples committing;
-  Samples syncing;
-  const auto bytes = static_cast<double>(upkeep::verify(file).bytes);
-  const auto size = static_cast<double>(fs::file_size(file));
+/// Five kinds in turn, on cards from all over the main module.
+std::vector<Change> edits_of(const Project& project) {
+  const graph::Graph& graph = project[Project::main].graph;
+  std::vector<Cards::Card> cards = Cards(project, Project::main).all();
+  std::erase_if(cards, [&](const Cards::Card& card) { return graph[card.head].kind != NodeKind::Let; });
+  std::vector<Change> changes;
   for (int k = 0; k < edits; ++k) {
-    Project edited = revision.project;
-    if (const auto refusal = execute(edited, edit_number(k, cards)).refusal) throw Error(refusal->reason);
-    std::optional<std::map<ModuleId, graph::Stretch>> changes;
-    retexting.time([&] { changes = document::retext(revision, edited); });
-    committing.time([&] {
-      if (!changes) throw Error("the edit took the trip of its whole module");
-      journal.catch_up();
-      revision.value = program_value_after(edited, revision.value, *changes);
-      journal.add_step({"Edit"}, revision.value, {});
+    const std::size_t place = (2 * k + 1) * cards.size() / edits / 2;
+    const StableId card = graph[cards[place].head].id;
+    const StableId canvas = graph[cards[place].canvas].id;
+    const Command kinds[] = {SetFormula{card, fmt::format("v0 * {}", 900'000 + k)},
+                             Move{{{card, {-300, k}}}, canvas}, AddText{canvas, "sin(v0)", {-300, k}},
+                             Rename{card, fmt::format("speed{}", k)}, Delete{{card}}};
+    changes.push_back({"Edit", {Project::main, canvas}, {kinds[k % std::size(kinds)]}});
+  }
+  return changes;
+}
+
+void require(const Outcome& outcome) {
+  if (outcome.refusal) throw Error(outcome.refusal->reason);
+}
+
+void measure_opening(const fs::path& text, const fs::path& file) {
+  const auto open_text = [&] {
+    auto document = std::make_unique<Document>(text);
+    if (document->unsaved()) throw Error("the project differs from its text");
+    return document;
+  };
+  const auto load = [&] {
+    Diagnostics diagnostics;
+    return load_project(file, diagnostics);
+  };
+  report("making the project, when its text is first opened, ms", time_apart(open_text, 1));
+  report("loading it to run, ms", time_apart(load), 500);
+  report("opening it to edit, ms", time_apart([&] { return Document(file); }), 500);
+  report("opening its text to edit, with the project beside it, ms", time_apart(open_text), 500);
+}
+
+/// What the editor's window asks of its model for each edit. It compiles on another thread.
+void measure_editing(const fs::path& text) {
+  Document document(text);
+  const std::vector<Change> changes = edits_of(document.revision()->project);
+  const auto bytes = [&] { return static_cast<double>(upkeep::verify(document.project_file()).bytes); };
+  const auto size = [&] { return static_cast<double>(fs::file_size(document.project_file())); };
+  Samples applying;
+  Samples added;
+  const double first_size = size();
+  double before = bytes();
+  for (const Change& change : changes) {
+    applying.time([&] {
+      require(document.apply(change));
+      if (!document.unsaved()) throw Error("an edit changed nothing");
     });
-    revision.project = std::move(edited);
+    const double after = bytes();
+    added.figures.push_back((after - std::exchange(before, after)) / 1000);
+  }
+  report("the records that an edit adds, KB", added, 16);
+  report("the file's mean growth for each edit, KB", {{(size() - first_size) / edits / 1000}}, 16);
+
+  Samples drawing;
+  Samples undoing;
+  Samples saving;
+  for (int k = 0; k < repeats; ++k) {
+    drawing.time([&] { build_scene(*document.revision(), changes[k].canvas, nullptr, estimate_width); });
+    undoing.time([&] { document.undo(); });
+    saving.time([&] { document.save(); });
+  }
+  report("saving the module's text file, which no edit does, ms", saving);
+  report("undoing an edit, with its commit, ms", undoing);
+  report("making the edited canvas's scene again, ms", drawing);
+  report("a whole edit, with the three stages below, ms", applying);
+}
+
+/// The same edits again, since only the layer under a `Document` tells of its stages.
+void measure_stages(const fs::path& file) {
+  using Stage = document::Revisions::Stage;
+  document::Revisions revisions(file, document::Journal(file, {}));
+  const std::vector<Change> changes = edits_of(revisions.current()->project);
+  std::map<Stage, Samples> stages;
+  Times start;
+  revisions.observe([&](Stage ended) {
+    const Times now;
+    stages[ended].add(std::exchange(start, now), now);
+  });
+  for (const Change& change : changes) {
+    start = {};
+    require(revisions.apply(change));
+  }
+  report("  the command, on a copy of the program, ms", stages[Stage::Command]);
+  report("  the text view, and the hash of its meaning, ms", stages[Stage::Text]);
+  report("  the commit: values, hashes, records, undo and sync, ms", stages[Stage::Commit], 10);
+}
+
+void measure_disk(const fs::path& file) {
+  store::Store::update(file, [](store::Transaction&) {});
+  store::Store bare(file, store::Store::Access::Write);
+  Samples syncing;
+  for (int k = 0; k < edits; ++k) {
     syncing.time([&] {
       bare.write(
           [&](store::Transaction& change) { change.set_root("k", change.put(store::Value::integer(k))); });
     });
   }
-  report("finding what an edit changed, and its text, ms", retexting);
-  report("committing it: values, hashes, records, sync, ms", committing, 10);
-  report("a commit of one number on this disk, ms", syncing);
-  const auto mean = [](double total) { return Samples{{total / edits / 1000}}; };
-  report("the records that it adds, on average, KB",
-         mean(static_cast<double>(upkeep::verify(file).bytes) - bytes), 16);
-  report("the file's growth, on average, KB", mean(static_cast<double>(fs::file_size(file)) - size), 16);
-}
-
-void measure_editing(const fs::path& file, const std::vector<StableId>& cards) {
-  Document document(file);
-  Samples applying;
-  Samples undoing;
-  for (int k = 0; k < edits; k += 5) {
-    applying.time([&] {
-      if (const auto refusal = document.apply(edit_number(k, cards)).refusal) throw Error(refusal->reason);
-    });
-  }
-  for (int k = 0; k < 3; ++k) undoing.time([&] { document.undo(); });
-  report("applying and committing an edit, ms", applying);
-  report("undoing it, ms", undoing);
+  report("for comparison, a commit of one number on this disk, ms", syncing);
 }
 
 void measure(Shape shape) {
   const ScratchFolder folder;
-  write_program(folder, shape);
-  const fs::path file = folder / "game.tocodb";
-  const std::vector<StableId> cards = import_program(folder / "m0.toco", file, shape.name);
-  measure_opening(file);
-  fs::copy_file(file, folder / "twin.tocodb");
-  measure_editing(folder / "twin.tocodb", cards);
-  measure_commits(file, cards);
-  Samples verifying;
-  verifying.time([&] { upkeep::verify(file); });
-  report("verifying, ms", verifying);
-  Samples collecting;
-  collecting.time([&] { upkeep::remove_garbage(file, upkeep::Steps::Drop); });
-  report("removing the garbage, ms", collecting);
+  apart([&] {
+    const std::string title = fmt::format("{}: {} nodes", shape.name, write_program(folder, shape));
+    fmt::print("{:<62}{:>8}{:>8}{:>8}\n", title, "median", "worst", "CPU");
+  });
+  measure_opening(folder / "m0.toco", folder / "m0.tocodb");
+  fs::copy_file(folder / "m0.tocodb", folder / "twin.tocodb");
+  apart([&] { measure_editing(folder / "m0.toco"); });
+  apart([&] { measure_stages(folder / "twin.tocodb"); });
+  measure_disk(folder / "bare.tocodb");
 }
 
-constexpr Shape shapes[] = {{"1,000 functions in one module", 1, true},
-                            {"1,000 functions in 25 modules", 25, true},
-                            {"25,000 small definitions", 1, false}};
+constexpr Shape shapes[] = {{"1,000 functions in 25 modules", 25, true},
+                            {"1,000 functions in one module", 1, true},
+                            {"25,000 small definitions on one canvas", 1, false}};
 
 }  // namespace
 }  // namespace toco::editor
 
-int main() {
+int main(int count, char** arguments) {
+  using toco::editor::shapes;
   try {
-    for (const auto& shape : toco::editor::shapes) toco::editor::measure(shape);
+    bool any = false;
+    for (std::size_t k = 0; k < std::size(shapes); ++k) {
+      if (count > 1 && arguments[1] != std::to_string(k + 1)) continue;
+      toco::editor::measure(shapes[k]);
+      any = true;
+    }
+    if (!any) throw toco::Error(fmt::format("the projects have the numbers 1 to {}", std::size(shapes)));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;
