@@ -101,12 +101,16 @@ Hash Revisions::graph_hash(const Module& module) const {
   return known.hash;
 }
 
-bool Revisions::has_graph(const Module& module, const Hash& hash) const {
-  const auto known = hashed_.find(module.key);
-  if (known != hashed_.end() && known->second.hash == hash &&
-      known->second.graph != graph_of(*current_, module))
-    return false;
-  return graph_hash(module) == hash;
+bool Revisions::is_as_agreed(const Module& module) const {
+  const Agreement agreed = agreement(module);
+  if (agreed.graph == Hash{}) return false;
+  const store::Value& graph = graph_of(*current_, module);
+  Hashed& known = hashed_[module.key];
+  if (known.hash == agreed.graph) return known.graph == graph;
+  // On opening, the text view is usually the file, and is far quicker to hash than the graph.
+  if (known.graph == store::Value() && store::hash_of(module.source) == agreed.text)
+    known = {graph, agreed.graph};
+  return graph_hash(module) == agreed.graph;
 }
 
 Journal::News Revisions::catch_up() {

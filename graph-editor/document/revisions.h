@@ -30,8 +30,8 @@ class Revisions {
   [[nodiscard]] Agreement agreement(const Module& module) const;
   /// It takes time in proportion to the module, once for each graph.
   [[nodiscard]] store::Hash graph_hash(const Module& module) const;
-  /// Whether that is its `graph_hash`. Asking for the same hash again after an edit is quick.
-  [[nodiscard]] bool has_graph(const Module& module, const store::Hash& hash) const;
+  /// Whether its graph is the one of its `agreement`. Once that has been so, it is quick after any edit.
+  [[nodiscard]] bool is_as_agreed(const Module& module) const;
 
   Journal::News catch_up();
   /// Loads the program again, with the modules that were missing and are there now. That is no step.

@@ -115,8 +115,7 @@ std::optional<Refusal> TextSync::take_in(const Module& module, const FileText& f
 bool TextSync::unsaved(const Module& module) const {
   if (module.standard) return false;
   const auto known = known_.find(module.key);
-  const Agreement agreed = revisions_->agreement(module);
-  return agreed.conflict || !revisions_->has_graph(module, agreed.graph) ||
+  return revisions_->agreement(module).conflict || !revisions_->is_as_agreed(module) ||
          (known != known_.end() && known->second.missing);
 }
 

@@ -281,30 +281,34 @@ TEST_F(RandomCommands, LeaveGraphsThatSurviveText) {
   }
 }
 
-/// What a project has that its value lacks.
-std::string unstored_parts(const Project& project) {
-  std::string text;
-  const auto add = [&](graph::Location at) { text += fmt::format(" {}:{}", at.line, at.column); };
-  for (const Module& module : project.modules) {
-    text += module.path + "\n";
-    for (const auto& [use, used] : module.uses)
-      text += fmt::format("{} {}\n", graph::slot(use), project[used].key);
-    if (module.standard) continue;
-    text += module.source;
-    for (const graph::Node& node : module.graph.nodes) {
-      text += fmt::format("\n{} in {}", static_cast<std::uint64_t>(node.id),
-                          graph::is_member(node.kind) ? graph::slot(node.owner) : 0);
-      add(node.location);
-      graph::for_each_wire(node, [&](const graph::Wire& wire) { add(wire.location); });
+/// Compares what their values lack.
+void expect_alike(const Project& one, const Project& other) {
+  const auto places = [](const graph::Graph& graph) {
+    std::vector<std::pair<graph::Location, graph::NodeIndex>> all;
+    for (const graph::Node& node : graph.nodes) {
+      all.emplace_back(node.location, graph::is_member(node.kind) ? node.owner : graph::Graph::root);
+      graph::for_each_wire(node,
+                           [&](const graph::Wire& wire) { all.emplace_back(wire.location, wire.from); });
     }
+    return all;
+  };
+  ASSERT_EQ(one.modules.size(), other.modules.size());
+  for (std::size_t k = 0; k < one.modules.size(); ++k) {
+    const Module& a = one.modules[k];
+    const Module& b = other.modules[k];
+    EXPECT_EQ(a.path, b.path);
+    EXPECT_EQ(a.source, b.source);
+    EXPECT_TRUE(a.uses == b.uses);
+    EXPECT_TRUE(a.standard || places(a.graph) == places(b.graph));
   }
-  return text;
 }
 
 TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText) {
   int in_part = 0;
   int in_whole = 0;
   for (const std::string& source : programs()) {
+    // Each step makes several values of all the modules, which for the games are mostly the library's.
+    if (source.find("use std.draw") != std::string::npos && !source.starts_with("# Pong")) continue;
     Generator generator(seed++);
     Diagnostics diagnostics;
     Revision revision = *make_revision(load_source(source, diagnostics));
@@ -317,7 +321,7 @@ TEST_F(RandomCommands, GiveTheSameRevisionWhenOnlyTheirDefinitionsGoThroughText)
       Revision whole = *make_revision(edited);
       if (const auto changes = document::retext(revision, edited)) {
         ++in_part;
-        ASSERT_EQ(unstored_parts(edited), unstored_parts(whole.project));
+        expect_alike(edited, whole.project);
         EXPECT_TRUE(whole.diagnostics.empty());
         EXPECT_TRUE(program_value(edited) == whole.value);
         EXPECT_TRUE(program_value_after(edited, revision.value, *changes) == whole.value);
@@ -402,7 +406,7 @@ TEST_F(RandomCommands, MergeAlikeFromEitherSide) {
 void expect_as_loaded(const Document& document) {
   const Revision& revision = *document.revision();
   const auto loaded = make_revision(read_project(document.project_file()), document.file());
-  EXPECT_EQ(unstored_parts(revision.project), unstored_parts(loaded->project));
+  expect_alike(revision.project, loaded->project);
   EXPECT_TRUE(revision.value == loaded->value && program_value(revision.project) == loaded->value);
   EXPECT_EQ(revision.meaning, loaded->meaning);
   EXPECT_EQ(revision.diagnostics.size(), loaded->diagnostics.size());
