@@ -12,17 +12,20 @@
 #include "compiler/text/load.h"
 #include "runtime/game.h"
 #include "runtime/rollback/predictor.h"
+#include "vm/input_script.h"
 #include "vm/state_hash.h"
+#include "vm/text_file.h"
 
 namespace toco::rollback {
 namespace {
 
 constexpr std::int32_t depth = 8;
 constexpr std::int32_t frames = 300;
-/// Enough for the pilot to play all the waves.
-constexpr std::int32_t searched_ticks = 10'000;
+/// The ticks until the swarm has unfolded.
+constexpr std::int32_t opening = 105;
+constexpr std::int32_t searched_ticks = 1200;
+constexpr std::int32_t least_crowd = 20'000;
 constexpr double frame_milliseconds = 1000.0 / 60;
-const MachineOptions one_thread{.threads = 1};
 
 std::shared_ptr<Program> shooter() {
   Diagnostics diagnostics;
@@ -46,37 +49,42 @@ TickInputs inputs_with(const Ports& ports, float x) {
   return {{turn, other, ports.host().nobody()}};
 }
 
-/// Behind the title the game's own pilot plays. This is the tick on which it meets the largest crowd.
-std::int32_t busiest_tick(const std::shared_ptr<Program>& program, const Ports& ports) {
-  Machine machine(program, one_thread);
-  for (const OutputSlot& output : machine.info().outputs) machine.want(output, output.name == "live");
+/// Chooses the last wave, and lets the game's own pilot fly both ships. Gives the crowd on each tick.
+std::vector<std::int32_t> play(Machine& machine, const Ports& ports, std::int32_t ticks) {
+  // As in a window, only the predicted machine is seen and heard.
+  for (const char* output : {"screen", "sound"}) machine.want(*machine.find_output(output), false);
+  InputScript menu(read_file(TOCO_SOURCE_DIR "/tests/bench/library_workloads/shooter.jsonl"), "keys",
+                   machine);
   std::vector<std::int32_t> crowds;
-  while (machine.tick() < searched_ticks) {
+  while (machine.tick() < ticks) {
     ports.give(machine, inputs_with(ports, 0));
+    menu.feed(machine);
     machine.step();
     crowds.push_back(alive(machine));
   }
-  return static_cast<std::int32_t>(std::ranges::max_element(crowds) - crowds.begin());
+  return crowds;
 }
 
-void print_row(std::string_view name, std::vector<double> times) {
-  std::ranges::sort(times);
-  fmt::print("{:10} {:8.2f} {:8.2f} {:8.2f} {:8.1f}  {}\n", name, times[frames / 2], times[frames * 99 / 100],
-             times.back(), frame_milliseconds, times.back() <= frame_milliseconds ? "met" : "MISSED");
+std::int32_t busiest_tick(const std::shared_ptr<Program>& program, const Ports& ports) {
+  Machine machine(program, {.threads = 1});
+  const std::vector<std::int32_t> crowds = play(machine, ports, searched_ticks);
+  const auto largest = std::ranges::max_element(crowds);
+  if (*largest < least_crowd) throw Error("the shooter never came to a heavy scene");
+  return static_cast<std::int32_t>(largest - crowds.begin());
 }
 
-int measure() {
-  const std::shared_ptr<Program> program = shooter();
-  const Ports ports(program);
-  Machine confirmed(program, one_thread);
-  confirmed.want(*confirmed.find_output("screen"), false);
-  const std::int32_t busiest = busiest_tick(program, ports);
-  do {
-    ports.give(confirmed, inputs_with(ports, 0));
-    confirmed.step();
-  } while (confirmed.tick() < busiest - frames / 2);
+/// The milliseconds of each frame, and the crowd after it.
+struct Frames {
+  std::vector<double> real;
+  std::vector<double> processor;
+  std::vector<std::int32_t> crowds;
+};
 
-  Predictor predictor(program, one_thread);
+Frames roll_back(const std::shared_ptr<Program>& program, const Ports& ports, std::int32_t first,
+                 int threads) {
+  Machine confirmed(program, {.threads = threads});
+  play(confirmed, ports, first);
+  Predictor predictor(program, {.threads = threads});
   predictor.restart(confirmed);
   Game game(predictor.machine());
   const auto stepper = [&](const std::function<void()>& step, bool last) {
@@ -86,10 +94,7 @@ int measure() {
   predictor.run(confirmed.tick(), stepper);
 
   StateHasher hasher(confirmed);
-  std::vector<double> times;
-  std::vector<double> processor_times;
-  std::int32_t fewest = alive(confirmed);
-  std::int32_t most = fewest;
+  Frames made;
   for (std::int32_t frame = 1; frame <= frames; ++frame) {
     const auto start = std::chrono::steady_clock::now();
     const std::clock_t processor_start = std::clock();
@@ -99,11 +104,10 @@ int measure() {
     confirmed.step();
     static_cast<void>(hasher.hash());
     predictor.run(confirmed.tick(), stepper);
-    times.push_back(
+    made.real.push_back(
         std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    processor_times.push_back(static_cast<double>(std::clock() - processor_start) * 1000 / CLOCKS_PER_SEC);
-    fewest = std::min(fewest, alive(confirmed));
-    most = std::max(most, alive(confirmed));
+    made.processor.push_back(static_cast<double>(std::clock() - processor_start) * 1000 / CLOCKS_PER_SEC);
+    made.crowds.push_back(alive(confirmed));
   }
   for (std::int32_t k = 0; k < depth; ++k) {
     ports.give(confirmed, inputs_with(ports, frames));
@@ -112,15 +116,31 @@ int measure() {
   if (predictor.figures().rollbacks != frames || predictor.figures().deepest != depth ||
       StateHasher(predictor.machine()).hash() != hasher.hash())
     throw Error("the frames did not roll back to the right state");
+  return made;
+}
 
+void print_row(std::string_view name, std::vector<double> times) {
+  std::ranges::sort(times);
+  fmt::print("{:28} {:8.2f} {:8.2f} {:8.2f} {:>6} of {}\n", name, times[frames / 2], times[frames * 99 / 100],
+             times.back(), std::ranges::lower_bound(times, frame_milliseconds) - times.begin(), frames);
+}
+
+int measure() {
+  const std::shared_ptr<Program> program = shooter();
+  const Ports ports(program);
+  const std::int32_t busiest = busiest_tick(program, ports);
+  const std::int32_t first = std::max(busiest - frames / 2, opening);
+  const Frames alone = roll_back(program, ports, first, 1);
+  const Frames shared = roll_back(program, ports, first, 0);
   fmt::print(
-      "The shooter around its busiest tick, {}, with {} to {} enemies and bullets, on one thread.\n"
-      "Each of {} frames confirms a tick, rolls back {} ticks, runs them again, and runs a new one with its\n"
-      "picture.\n",
-      busiest, fewest, most, frames, depth);
-  fmt::print("{:10} {:>8} {:>8} {:>8} {:>8}\n", "ms", "median", "99%", "longest", "target");
-  print_row("real time", times);
-  print_row("processor", processor_times);
+      "The shooter around its busiest tick, {}, with {} to {} enemies and bullets. Each frame confirms a "
+      "tick,\n"
+      "rolls back {} ticks, runs them again, and runs a new one with its picture.\n",
+      busiest, std::ranges::min(alone.crowds), std::ranges::max(alone.crowds), depth);
+  fmt::print("{:28} {:>8} {:>8} {:>8} within {:.1f}\n", "ms", "median", "99%", "longest", frame_milliseconds);
+  print_row("all threads, as in a game", shared.real);
+  print_row("one thread", alone.real);
+  print_row("one thread, processor time", alone.processor);
   return 0;
 }
 
