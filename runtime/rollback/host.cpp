@@ -67,8 +67,9 @@ void Host::handle(const LinkEvent& event) {
     guests_.erase(found);
   } else if (event.kind == LinkEvent::Kind::Message && event.lane == Lane::Inputs) {
     if (guest.stage == Stage::Playing) take_turns(event.peer, guest, event.bytes);
-  } else if (event.kind == LinkEvent::Kind::Message && event.lane == Lane::Control) {
-    const std::optional<Message> message = read_message(event.bytes);
+  } else if (event.kind == LinkEvent::Kind::Message) {
+    const std::optional<Message> message =
+        event.lane == Lane::Control ? read_message(event.bytes) : std::nullopt;
     if (message && std::holds_alternative<Farewell>(*message)) {
       release_seat(guest, false);
       link_->close(event.peer, "the host has closed the connection");

@@ -187,6 +187,15 @@ TEST_F(Hostile, AConnectionThatSaysNothingIsClosed) {
   EXPECT_EQ(talk(11s), "no request to join came");
 }
 
+TEST_F(Hostile, AnotherProtocolIsRefusedAtOnce) {
+  for (const Lane lane : {Lane::Control, Lane::Bulk}) {
+    link = game.network.link();
+    line = game.network.newest();
+    link->send(line, lane, "give me the project");
+    EXPECT_EQ(talk(1s), "what came was no request to join a game");
+  }
+}
+
 TEST(FaultyHost, AGuestSaysWhatIsWrong) {
   const auto ending = [](std::int32_t tick, const std::string& state, std::size_t kind,
                          const std::string& body) {
