@@ -24,6 +24,8 @@ install(TARGETS toco_import DESTINATION libexec/toco)
 
 # Only one file needs the headers of the font libraries.
 pkg_check_modules(fonts REQUIRED freetype2 harfbuzz>=4.0)
+# Naming /usr/include again would break the C++ library's #include_next.
+list(REMOVE_ITEM fonts_INCLUDE_DIRS ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
 set_source_files_properties(import_font.cpp PROPERTIES INCLUDE_DIRECTORIES "${fonts_INCLUDE_DIRS}")
 target_link_libraries(toco_importers PRIVATE ${fonts_LINK_LIBRARIES})
 
