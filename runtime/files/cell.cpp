@@ -88,6 +88,16 @@ std::optional<std::string> number_in(std::string_view cell, DecimalMark mark, De
 
 Json text_json(std::string_view text) { return {.kind = Kind::String, .text = std::string(text)}; }
 
+/// What only a float can be: a percentage, or one of the words that other programs write.
+std::optional<Json> other_float(std::string_view cell, DecimalMark known, DecimalMark usual) {
+  if (cell == "NaN") return text_json("nan");
+  if (cell == "Infinity" || cell == "Inf") return text_json("inf");
+  if (cell == "-Infinity" || cell == "-Inf") return text_json("-inf");
+  if (!cell.ends_with('%') || cell.find_first_of("eE") != npos) return std::nullopt;
+  const std::optional<std::string> number = number_in(trim(cell.substr(0, cell.size() - 1)), known, usual);
+  return number ? std::optional(Json{.kind = Kind::Number, .text = *number + "e-2"}) : std::nullopt;
+}
+
 }  // namespace
 
 std::string_view trim(std::string_view text) {
@@ -112,7 +122,7 @@ std::string plain_name(std::string_view name) {
 
 DecimalMark mark_shown_by(std::string_view cell) {
   if (cell.find_first_of(".,") == npos) return DecimalMark::Unknown;
-  const std::optional<Numeral> numeral = split_numeral(trim(cell));
+  const std::optional<Numeral> numeral = split_numeral(trim(cell.substr(0, cell.find('%'))));
   const bool point = numeral && spell(*numeral, '.');
   const bool comma = numeral && spell(*numeral, ',');
   return point == comma ? DecimalMark::Unknown : point ? DecimalMark::Point : DecimalMark::Comma;
@@ -130,7 +140,11 @@ Json cell_json(std::string_view cell, const Type& type, DecimalMark known, Decim
   if (cell.empty()) return zero_json(type);
   if (type.is_number()) {
     // In a column of whole numbers, `1.000` is more likely a thousand than one, so nothing is assumed.
-    if (!is_float(type.scalar())) usual = DecimalMark::Unknown;
+    if (!is_float(type.scalar())) {
+      usual = DecimalMark::Unknown;
+    } else if (std::optional<Json> other = other_float(cell, known, usual)) {
+      return std::move(*other);
+    }
     std::optional<std::string> number = number_in(cell, known, usual);
     return number ? Json{.kind = Kind::Number, .text = std::move(*number)} : text_json(cell);
   }

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <iterator>
 #include <span>
 #include <vector>
@@ -139,9 +141,14 @@ std::size_t fitness(std::span<const Row> rows, std::span<const Column> columns) 
   return best;
 }
 
+bool says_total(const std::string& cell) {
+  const std::string word = plain_name(cell);
+  return word == "total" || word == "totals" || word == "grandtotal" || word == "sum";
+}
+
 class Table {
  public:
-  Table(std::string_view text, const Type& type, Heap& heap) : heap_(&heap) {
+  Table(std::string_view text, const Type& type, Heap& heap, bool is_save) : heap_(&heap), is_save_(is_save) {
     if (type.rank == 1 && type.item->kind == TypeKind::Record) list_columns(*type.item, "", columns_);
     std::size_t first_line = 1;
     char separator = ',';
@@ -191,11 +198,13 @@ class Table {
       const Column* next = columns_.data();
       list.items.push_back(object(row, record, next));
     }
+    if (!is_save_) refuse_totals();
     return list;
   }
 
   /// With `even`, short rows end in zeros.
   Json lists(const Type& item, bool even) {
+    if (!is_save_) drop_margins();
     std::size_t width = 0;
     for (const Row& row : rows_) {
       width = std::max(width, row.cells.size());
@@ -237,6 +246,37 @@ class Table {
     return width;
   }
 
+  /// A spreadsheet also saves cells that were once used, and some programs end each row with a separator.
+  void drop_margins() {
+    while (!rows_.empty() && rows_.back().is_blank()) rows_.pop_back();
+    std::size_t width = 0;
+    for (const Row& row : rows_) {
+      for (std::size_t i = width; i < row.cells.size(); ++i) {
+        if (!row.cells[i].empty()) width = i + 1;
+      }
+    }
+    for (Row& row : rows_) row.cells.resize(std::min(width, row.cells.size()));
+  }
+
+  /// An item may be called Total too, so the last row must also hold the sum of some column.
+  void refuse_totals() {
+    if (rows_.size() < 3 || std::ranges::none_of(rows_.back().cells, says_total)) return;
+    for (const Column& column : columns_) {
+      if (!column.type->is_number()) continue;
+      double above = 0;
+      double last = 0;
+      for (const Row& row : rows_) {
+        above += last;
+        const std::string digits = value(row, column).text;
+        std::from_chars(digits.data(), digits.data() + digits.size(), last);
+      }
+      // A sheet saves numbers as it shows them, rounded.
+      if (!(std::abs(last - above) < std::abs(above) / 100)) continue;
+      throw Error(fmt::format("line {} adds up the rows above it; remove it, or rename it if it is an item",
+                              rows_.back().line));
+    }
+  }
+
   void note_mark(const Row& row, std::size_t index, const Type& type) {
     if (known_ == DecimalMark::Unknown && type.is_number() && index < row.cells.size())
       known_ = mark_shown_by(row.cells[index]);
@@ -262,6 +302,7 @@ class Table {
   }
 
   Heap* heap_;
+  bool is_save_;
   std::vector<Column> columns_;
   std::vector<Row> rows_;
   DecimalMark known_ = DecimalMark::Unknown;
@@ -270,14 +311,14 @@ class Table {
 
 }  // namespace
 
-Json read_csv(std::string_view text, const Type& type, Heap& heap) {
+Json read_csv(std::string_view text, const Type& type, Heap& heap, bool is_save) {
   if (type.kind != TypeKind::Array || type.rank > 2) {
     throw Error(
         fmt::format("a table needs an input that is an array, such as [{{name: text, cost: i32}}], or a "
                     "grid; this one is {}",
                     to_string(type)));
   }
-  Table table(text, type, heap);
+  Table table(text, type, heap, is_save);
   const Type& item = *type.item;
   if (type.rank == 2) return table.lists(item, true);
   if (item.kind == TypeKind::Record) return table.records(item);

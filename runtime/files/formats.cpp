@@ -98,7 +98,7 @@ std::vector<Word> decode(std::string_view bytes, const Reading& reading, Heap& h
     return {to_word(heap.text(bytes))};
   }
   const std::string text = from_windows_1252_unless_utf8(decode_text(bytes));
-  const Json json = format == Format::Csv ? read_csv(text, type, heap)
+  const Json json = format == Format::Csv ? read_csv(text, type, heap, reading.fill)
                     : format == Format::Json
                         ? read_json(text, reading)
                         : cell_json(text, type, DecimalMark::Unknown, DecimalMark::Point);

@@ -22,7 +22,7 @@ struct Reading {
   const Type* type = nullptr;
   std::string_view name;  ///< Of the input, for messages.
   /// Whether a field that a JSON file lacks is taken from `defaults`, or is zero if that is null. Otherwise
-  /// it is a fault. Fields that the type lacks are always passed over.
+  /// it is a fault. Fields that the type lacks are always passed over. It is set for saves; see `read_csv`.
   bool fill = false;
   const Word* defaults = nullptr;
 };

@@ -12,10 +12,11 @@ using testing::HasSubstr;
 class Csv : public testing::Test {
  protected:
   /// The value as it prints, or the error.
-  std::string read(std::string_view bytes, const Type* type) {
+  std::string read(std::string_view bytes, const Type* type, bool is_save = false) {
     std::string text;
     try {
-      const std::vector<Word> leaves = decode(bytes, {.path = "A.CSV", .type = type, .name = "rows"}, heap);
+      const std::vector<Word> leaves =
+          decode(bytes, {.path = "A.CSV", .type = type, .name = "rows", .fill = is_save}, heap);
       append_text(text, *type, leaves.data());
       release(type->leaves, leaves.data());
     } catch (const Error& error) {
@@ -70,10 +71,33 @@ TEST_F(Csv, ReadsCellsWithNoHeader) {
   EXPECT_EQ(read("1,2\n3\n", types.array(types.array(whole))), "[[1, 2], [3]]");
   EXPECT_EQ(read("1,2\n3\n", types.array(whole)), "[1, 2, 3]");
   EXPECT_EQ(read("1,5;2\n3;4,25", types.array(types.scalar(Scalar::F64))), "[1.5, 2.0, 3.0, 4.25]");
-  EXPECT_EQ(read("TRUE,no,1,", types.array(types.scalar(Scalar::Bool))), "[true, false, true, false]");
+  EXPECT_EQ(read("TRUE,no,,1", types.array(types.scalar(Scalar::Bool))), "[true, false, false, true]");
   EXPECT_EQ(read("Big Rat,bat", types.array(types.enumeration("Kind", {{"bat"}, {"big_rat"}}))),
             R"(["big_rat", "bat"])");
   EXPECT_THAT(read("1,2\n3,x", types.array(whole, 2)), HasSubstr("line 2: `column 2` needs a whole number"));
+}
+
+TEST_F(Csv, EndsAtItsLastFilledRowAndColumnUnlessItIsASave) {
+  EXPECT_EQ(read("1,2,\n,3,\n,,\n", types.array(whole, 2)), "[[1, 2], [0, 3]]");
+  EXPECT_EQ(read("1,2,\n3,4", types.array(whole)), "[1, 2, 3, 4]");
+  EXPECT_EQ(read("1,0\n0,0\n", types.array(whole, 2)), "[[1, 0], [0, 0]]");
+  EXPECT_EQ(read("a,\n,\n", types.array(types.text(), 2), true), R"([["a", ""], ["", ""]])");
+}
+
+TEST_F(Csv, TellsARowOfTotalsFromAnItem) {
+  const Type* costs = types.array(types.record({{"name", types.text()}, {"cost", whole}}));
+  const std::string file = "name,cost\na,1\nb,2\nTotal,";
+  const std::string items = R"([{"cost": 1, "name": "a"}, {"cost": 2, "name": "b"}, {"cost": )";
+  EXPECT_THAT(read(file + "3\n,\n", costs), HasSubstr("line 4 adds up the rows above it"));
+  EXPECT_EQ(read(file + "4", costs), items + R"(4, "name": "Total"}])");
+  EXPECT_EQ(read(file + "3", costs, true), items + R"(3, "name": "Total"}])");
+}
+
+TEST_F(Csv, ReadsPercentagesAndTheWordsOfOtherProgramsAsFloats) {
+  const Type* floats = types.array(types.scalar(Scalar::F64));
+  EXPECT_EQ(read("25%,-7.5%,NaN,Infinity,-Inf", floats), R"([0.25, -0.075, "nan", "inf", "-inf"])");
+  EXPECT_EQ(read("12,5\u00a0%;1.500", floats), "[0.125, 1500.0]");
+  EXPECT_THAT(read("200%", types.array(whole)), HasSubstr("needs a whole number"));
 }
 
 }  // namespace

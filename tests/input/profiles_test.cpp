@@ -100,6 +100,19 @@ class Profiles : public testing::Test {
     {"tick": 3, "input.keys": [["j"]]})");
 };
 
+TEST_F(Profiles, MayBeSavedInWindows1252) {
+  const fs::path french = sandbox.write("jeu.toco", R"(
+    use std.actions
+    use std.input
+    let RUN = actions.button("Accélérer", [input.Key.r])
+    out controls = [actions.offer([RUN])]
+    out keys = actions.label(RUN)
+  )");
+  sandbox.write("player1.conf", "Acc\xe9l\xe9rer = \x93j\x94\r\n");
+  EXPECT_EQ(run({"run", french, "--controls", sandbox.folder}), "{\"tick\": 0, \"keys\": \"J\"}\n");
+  EXPECT_EQ(errors, "");
+}
+
 TEST_F(Profiles, ARebindingTakesEffectAndIsThereOnTheNextRun) {
   EXPECT_EQ(play({"--input", rebinding, "--controls", folder}),
             "{\"tick\": 3, \"keys\": \"J, Pad A\", \"jumps\": 1}\n");
