@@ -12,6 +12,7 @@
 
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
+#include "compiler/graph/value_reuse.h"
 #include "compiler/text/load.h"
 #include "compiler/working_part.h"
 #include "vm/file_stamp.h"
@@ -122,7 +123,8 @@ class Reloader::Watch {
     if (changed()) return {};
     return build_to_run(
         file_, project, std::move(diagnostics), [this](const Project& part, Diagnostics& found) {
-          store::Value source = has_errors(found) ? store::Value() : program_value(part);
+          // History keeps each edit's, so they share what is unchanged.
+          store::Value source = has_errors(found) ? store::Value() : program_value_like(part, good_.source);
           if (!has_errors(found) && source == good_.source) return good_;
           return Build{destroyed_in_background(compile(part, options_, found)), std::move(source)};
         });

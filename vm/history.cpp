@@ -1,6 +1,7 @@
 #include "vm/history.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <chrono>
@@ -37,6 +38,10 @@ constexpr std::size_t most_keyframes = 4096;
 /// The keyframes of the last so many seconds of play are the last to be thinned out.
 constexpr float recent_seconds = 10;
 constexpr double recent_weight = 64;
+
+/// Keyframes differ in size, so those that go leave holes in the allocator's heap that new ones do not fill.
+/// Whenever so much has been freed, the holes' pages go back to the system.
+constexpr std::size_t freed_between_releases = std::size_t{32} << 20;
 
 std::int32_t tick_of(const std::shared_ptr<const Keyframe>& keyframe) { return keyframe->tick(); }
 
@@ -131,6 +136,9 @@ class History::Timeline {
 
   StateChanges change_program(const std::shared_ptr<Program>& program) {
     if (!on_branch_ || !machine_.is_whole()) seek(current().id, position_);
+    // Those that have been optimised since have shrunk.
+    current().log.recount();
+    log_at_keyframe_ = std::min(log_at_keyframe_, log_bytes_);
     // New fields may start from the inputs that were given so far.
     Events events;
     events.add_inputs(machine_);
@@ -352,6 +360,7 @@ class History::Timeline {
   }
 
   void trim() {
+    const std::size_t before = bytes();
     while (current().keyframes.size() > most_keyframes) thin();
     while (bytes() > budget_) {
       // Thinning leaves the past within reach, but cannot make up for a log that grows for ever.
@@ -364,6 +373,10 @@ class History::Timeline {
       }
     }
     log_at_keyframe_ = std::min(log_at_keyframe_, log_bytes_);
+    freed_ += before - std::min(before, bytes());
+    if (freed_ < freed_between_releases) return;
+    freed_ = 0;
+    ::malloc_trim(0);
   }
 
   /// Drops the keyframe that leaves the smallest gap for its distance from the present. The first of a branch
@@ -417,6 +430,7 @@ class History::Timeline {
   std::size_t log_at_keyframe_ = 0;  ///< `log_bytes_` at the last keyframe, less what was forgotten since.
   std::list<Branch> branches_;       ///< In the order in which they were left; the current one is last.
   std::uint32_t branches_made_ = 0;
+  std::size_t freed_ = 0;  ///< By `trim`, since pages last went back to the system.
 
   std::int32_t position_ = 0;
   bool on_branch_ = true;  ///< False while the machine is between two states of the current branch.

@@ -4,11 +4,13 @@
 #include <limits>
 #include <utility>
 
+#include "vm/sized_program.h"
+
 namespace toco {
 namespace {
 
 constexpr std::size_t page_bytes = std::size_t{16} << 10;
-/// A program does not tell its size. This is about that of a small game's code and IR.
+/// What a program counts as beyond what it tells: its ports, its linker, and its share of the stored graph.
 constexpr std::size_t program_bytes = std::size_t{1} << 20;
 constexpr std::int32_t never = std::numeric_limits<std::int32_t>::max();
 
@@ -151,14 +153,21 @@ void Events::list_program_changes(std::vector<std::int32_t>& ticks) const {
   for (const Change& change : programs_) ticks.push_back(change.tick);
 }
 
-std::size_t Events::bytes() const { return events_.capacity() * sizeof(Event) + values_.capacity(); }
+std::size_t Events::bytes() const {
+  std::size_t sum = events_.capacity() * sizeof(Event) + values_.capacity();
+  for (const Change& change : programs_) {
+    const auto* sized = dynamic_cast<const SizedProgram*>(change.program.get());
+    sum += program_bytes + (sized != nullptr ? sized->bytes() : 0);
+  }
+  return sum;
+}
 
 void InputLog::Page::add(const Events& more, std::int32_t end) {
   events.add(more, end);
   // A program ends its page, so that later events do not keep it alive.
-  is_full = events.bytes() >= page_bytes || events.programs() != 0;
+  is_full = events.has_programs() || events.bytes() >= page_bytes;
   if (is_full) events.shrink();
-  charge.set(sizeof(Page) + events.bytes() + events.programs() * program_bytes);
+  recount();
 }
 
 void InputLog::append(const Events& events) {
@@ -180,6 +189,10 @@ InputLog InputLog::fork(std::int32_t end) const {
 
 void InputLog::forget_before(std::int32_t first) {
   while (!pages_.empty() && pages_.front()->events.last_tick() < first) pages_.pop_front();
+}
+
+void InputLog::recount() {
+  for (const std::shared_ptr<Page>& page : pages_) page->recount();
 }
 
 void InputLog::apply(Machine& machine) const {

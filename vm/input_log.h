@@ -36,9 +36,9 @@ class Events {
   [[nodiscard]] std::int32_t last_tick() const { return events_.back().tick; }
   void list_program_changes(std::vector<std::int32_t>& ticks) const;
   [[nodiscard]] const std::vector<StateEdit>& state_edits() const { return edits_; }
-  /// Its memory, without its programs.
+  /// Its memory, with that of its programs.
   [[nodiscard]] std::size_t bytes() const;
-  [[nodiscard]] std::size_t programs() const { return programs_.size(); }
+  [[nodiscard]] bool has_programs() const { return !programs_.empty(); }
 
  private:
   struct Event {
@@ -71,6 +71,8 @@ class InputLog {
   [[nodiscard]] InputLog fork(std::int32_t end) const;
   /// Frees what it can of the ticks before `first`.
   void forget_before(std::int32_t first);
+  /// Asks its programs for their sizes again.
+  void recount();
 
   /// Gives the machine the events of its coming tick.
   void apply(Machine& machine) const;
@@ -82,6 +84,7 @@ class InputLog {
   struct Page {
     explicit Page(std::size_t& total) : charge(total) {}
     void add(const Events& more, std::int32_t end);
+    void recount() { charge.set(sizeof(Page) + events.bytes()); }
     Events events;
     Charge charge;
     bool is_full = false;

@@ -10,39 +10,87 @@
 #include "compiler/llvm/code_cache.h"
 #include "compiler/llvm/linker.h"
 #include "compiler/spirv/placement.h"
+#include "vm/sized_program.h"
 
 namespace toco::native {
 namespace {
 
-class JitProgram final : public Program {
- public:
-  JitProgram(ir::Module module, const CompileOptions& options)
-      : module_(std::move(module)),
-        target_(host_target(options.simd)),
-        placement_(spirv::place(module_, options)) {
-    if (options.cache) cache_.emplace(module_, target_, placement_ ? &*placement_ : nullptr);
+/// Optimising takes far more time and memory than an edit does, and cannot be stopped. So only two programs
+/// are at it at once. Another asks again on each of its ticks, and one that has been replaced never does.
+constexpr int most_optimisers = 2;
+std::atomic<int> optimisers = 0;
+
+/// What code is made from.
+struct Source {
+  Source(ir::Module from, const CompileOptions& options)
+      : module(std::move(from)), target(host_target(options.simd)), placement(spirv::place(module, options)) {
+    if (options.cache) cache.emplace(module, target, placement ? &*placement : nullptr);
   }
 
-  [[nodiscard]] const ProgramInfo& info() const override { return module_.info; }
+  [[nodiscard]] std::size_t bytes() const {
+    constexpr std::size_t operands = 32;
+    constexpr std::size_t lists_of_a_body = 128;
+    std::size_t sum = module.origins.size() * sizeof(ir::Origin);
+    for (const ir::Function& function : module.functions) {
+      sum += function.nodes.size() * (sizeof(ir::Node) + operands) +
+             function.bodies.size() * (sizeof(ir::Body) + lists_of_a_body);
+    }
+    // Each is also a key.
+    for (const ir::Data& constant : module.data) sum += 2 * constant.bytes.size();
+    return sum;
+  }
+
+  ir::Module module;
+  Target target;
+  std::optional<spirv::Placement> placement;
+  std::optional<CodeCache> cache;
+};
+
+class JitProgram final : public SizedProgram {
+ public:
+  JitProgram(ir::Module module, const CompileOptions& options)
+      : source_(std::make_unique<Source>(std::move(module), options)),
+        info_(source_->module.info),
+        bytes_(source_->bytes()) {
+    for (const std::string& site : info_.sites) bytes_ += sizeof(std::string) + site.size();
+  }
+
+  [[nodiscard]] const ProgramInfo& info() const override { return info_; }
+  [[nodiscard]] std::size_t bytes() const override { return bytes_; }
   void start(Frame& frame) override { code_.load(std::memory_order_acquire)->start(&frame); }
-  void step(Frame& frame) override { code_.load(std::memory_order_acquire)->step(&frame); }
+  void step(Frame& frame) override {
+    if (waiting_.load(std::memory_order_relaxed) && waiting_.exchange(false)) optimise_in_background();
+    code_.load(std::memory_order_acquire)->step(&frame);
+  }
 
   /// Changes to a tier's code if it is in the cache.
   bool load(Tier tier) {
-    const std::optional<std::string> object = cache_ ? cache_->find(tier) : std::nullopt;
-    if (object) use(*object);
-    return object.has_value();
+    const std::optional<std::string> object = source_->cache ? source_->cache->find(tier) : std::nullopt;
+    if (!object) return false;
+    use(*object);
+    finish(tier);
+    return true;
   }
 
   void build(Tier tier) {
-    const std::string object =
-        generate_code(module_, target_, tier, Output::Object, placement_ ? &*placement_ : nullptr);
+    const std::string object = generate_code(source_->module, source_->target, tier, Output::Object,
+                                             source_->placement ? &*source_->placement : nullptr);
     use(object);
-    if (cache_) cache_->keep(tier, object);
+    if (source_->cache) source_->cache->keep(tier, object);
+    finish(tier);
   }
 
   void optimise_in_background() {
-    background_ = std::async(std::launch::async, [this] {
+    int running = optimisers;
+    if (running >= most_optimisers || !optimisers.compare_exchange_strong(running, running + 1)) {
+      waiting_ = true;
+      return;
+    }
+    const auto leave = [](std::atomic<int>* count) { --*count; };
+    std::unique_ptr<std::atomic<int>, decltype(leave)> place(&optimisers);
+    background_ = std::async(std::launch::async, [this, place = std::move(place)]() mutable {
+      // The future keeps this function, so the place must not stay in it.
+      const auto taken = std::move(place);
       // On Linux this is the thread's own, and its children's. The game's first frames matter more.
       setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + 10);
       ir::on_deep_stack([this] { build(Tier::Optimised); });
@@ -52,15 +100,22 @@ class JitProgram final : public Program {
  private:
   void use(const std::string& object) {
     code_.store(&linked_.emplace_back(object), std::memory_order_release);
+    bytes_ += object.size();
   }
 
-  ir::Module module_;
-  Target target_;
-  std::optional<spirv::Placement> placement_;
-  std::optional<CodeCache> cache_;
+  void finish(Tier tier) {
+    if (tier != Tier::Optimised) return;
+    bytes_ -= source_->bytes();
+    source_.reset();
+  }
+
+  std::unique_ptr<Source> source_;  // Until there is optimised code.
+  ProgramInfo info_;
+  std::atomic<std::size_t> bytes_;
   std::list<LinkedCode> linked_;  // A tick may still be running the earlier tier.
   std::atomic<const LinkedCode*> code_ = nullptr;
-  std::future<void> background_;  // Last, so that it is waited for first.
+  std::atomic<bool> waiting_ = false;  // For its turn to be optimised.
+  std::future<void> background_;       // Last, so that it is waited for first.
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/graph/value_reuse.h"
 #include "compiler/working_part.h"
 #include "runtime/compute/choice.h"
 #include "runtime/game.h"
@@ -9,10 +10,15 @@
 namespace toco::editor::live {
 namespace {
 
+/// History keeps the source of each edit, so they share what is unchanged.
+store::Value source_of(const Project& project, const std::optional<Playable>& earlier) {
+  return earlier ? program_value_like(project, earlier->build.source) : program_value(project);
+}
+
 /// The program is null if the project has errors.
-Build build(const Project& project, Diagnostics& diagnostics) {
+Build build(const Project& project, const std::optional<Playable>& earlier, Diagnostics& diagnostics) {
   return {destroyed_in_background(compile(project, {.gpu = may_have_gpu()}, diagnostics)),
-          program_value(project)};
+          source_of(project, earlier)};
 }
 
 std::optional<Diagnostic> fault_of_screen(const Program& program, const Project& project) {
@@ -68,7 +74,7 @@ void Recipe::compile_plain(const Hooks& hooks) {
   if (!good_ || code != good_code_) {
     hooks.compiling();
     Diagnostics diagnostics;
-    made = build(*project, diagnostics);
+    made = build(*project, good_, diagnostics);
     if (made.program == nullptr) return add_errors(diagnostics, hooks);
     if (const std::optional<Diagnostic> fault = fault_of_screen(*made.program, analysis_->revision->project))
       return add_errors({*fault}, hooks);
@@ -103,7 +109,8 @@ std::optional<Playable> Recipe::compile_tweaked(const Tweak& tweak, const Hooks&
     hooks.compiling();
     if (auto program =
             destroyed_in_background(compile_tweakable(*working_, nodes, {.gpu = may_have_gpu()}))) {
-      tweakable_ = Playable{{std::move(program), program_value(*working_)}, meaning, std::move(knobs), tweak};
+      tweakable_ =
+          Playable{{std::move(program), source_of(*working_, good_)}, meaning, std::move(knobs), tweak};
       return tweakable_;
     }
     constant_drag_ = tweak.drag;
@@ -112,7 +119,7 @@ std::optional<Playable> Recipe::compile_tweaked(const Tweak& tweak, const Hooks&
   if (!changed) return std::nullopt;
   hooks.compiling();
   Diagnostics diagnostics;
-  Build made = build(*changed, diagnostics);
+  Build made = build(*changed, good_, diagnostics);
   return made.program ? std::optional(Playable{std::move(made), meaning}) : std::nullopt;
 }
 
