@@ -37,6 +37,13 @@ void close_abandoned_popups() {
   }
 }
 
+/// ImGui keeps a text field's undo for when it is entered again. By then it may hold another text, and
+/// undoing would write out of bounds.
+void forget_left_field() {
+  ImGuiInputTextState& field = ImGui::GetCurrentContext()->InputTextState;
+  if (field.ID != ImGui::GetActiveID()) field.ID = 0;
+}
+
 bool is_recording(const fs::path& file) {
   std::array<char, 16> start{};
   if (std::error_code ignored; fs::is_regular_file(file, ignored))
@@ -281,6 +288,7 @@ void Editor::draw_parts(const std::optional<Keystroke>& key) {
 }
 
 void Editor::draw(const std::optional<Keystroke>& key) {
+  forget_left_field();
   try {
     draw_parts(key);
   } catch (const std::exception& error) {

@@ -2,7 +2,6 @@
 #include "graph-editor/ui/run_editor.h"
 
 #include <fmt/core.h>
-#include <imgui_internal.h>
 
 #include <algorithm>
 #include <fstream>
@@ -22,13 +21,6 @@
 
 namespace toco::editor {
 namespace {
-
-/// ImGui keeps a text field's undo for when it is entered again. By then it may hold another text, and
-/// undoing would write out of bounds.
-void forget_left_field() {
-  ImGuiInputTextState& field = ImGui::GetCurrentContext()->InputTextState;
-  if (field.ID != ImGui::GetActiveID()) field.ID = 0;
-}
 
 using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
@@ -118,7 +110,6 @@ class Loop {
     textures_.begin_frame();
     forget_landmarks();
     ImGui::NewFrame();
-    forget_left_field();
     editor_.draw(key);
     ImGui::Render();
     ++frame_;
