@@ -25,7 +25,8 @@ SceneRenderer::Drawn SceneRenderer::record(VkCommandBuffer commands, const Scene
   const auto most = static_cast<float>(std::min(device_->properties().limits.maxImageDimension2D, 8192U));
   const PixelSize drawn =
       scaled(size, std::min(scene.view.scale, most / static_cast<float>(std::max(size.width, size.height))));
-  const Sheet& picture = record_scene(commands, *studio_, scene, Plan(scene, drawn, patience), drawn);
+  const Plan plan(scene, drawn, patience);
+  const Sheet& picture = record_scene(commands, *studio_, scene, plan, drawn);
   return {picture.view.get(), picture.size};
 }
 
