@@ -23,5 +23,10 @@ target_link_libraries(toco_compiler PUBLIC toco_graph toco_vm
 file(GLOB llvm_sources CONFIGURE_DEPENDS llvm/*.cpp)
 set_source_files_properties(${llvm_sources} PROPERTIES COMPILE_OPTIONS "-isystem;${LLVM_INCLUDE_DIRS}")
 
+# glslang has no type information for UBSan to check.
+if(TOCO_SANITIZE)
+  set_source_files_properties(spirv/tools.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
+
 add_subdirectory(build)
 add_subdirectory(libraries/librarian)
