@@ -9,6 +9,7 @@
 
 #include "graph-editor/canvas/stage.h"
 #include "graph-editor/model/catalogue.h"
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/theme.h"
 
@@ -49,7 +50,7 @@ void LineInput::replace(std::size_t from, std::size_t to, const std::string& by)
 bool LineInput::draw(const std::string& hint, float width, Face face) {
   const std::string before = text_;
   const bool listening = ImGui::GetFrameCount() > birth_frame_;
-  entered_ = listening && (key_pressed(ImGuiKey_Enter) || key_pressed(ImGuiKey_KeyPadEnter));
+  entered_ = listening && (key_pressed(ImGuiKey_Enter) || key_pressed(imgui_versions::keypad_enter));
   tabbed_ = listening && key_pressed(ImGuiKey_Tab);
   if (!active_ && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
   shown_ = text_;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "graph-editor/model/catalogue.h"
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/widgets.h"
 
@@ -81,7 +82,7 @@ const Action* action_for(const Actions& actions, const Keystroke& key, bool game
       continue;
     if (!can_run(action) || (key.repeat && action.checked)) continue;
     if (typing) ImGui::ClearActiveID();
-    if (io.KeysDown[key.scancode]) io.KeysDownDuration[key.scancode] = FLT_MIN;
+    if (io.KeysDown[key.scancode]) imgui_versions::time_down(key.scancode) = FLT_MIN;
     io.ClearInputCharacters();
     ImGui::NavMoveRequestCancel();
     return &action;
@@ -186,7 +187,7 @@ void KeySheet::draw(const Actions& actions) {
   }
   ImGui::Columns();
   ImGui::Spacing();
-  if (widgets::pressed(ImGuiKey_Escape) || (!opened && ImGui::IsKeyPressed(SDL_SCANCODE_F1)))
+  if (widgets::pressed(ImGuiKey_Escape) || (!opened && imgui_versions::time_down(SDL_SCANCODE_F1) == 0))
     ImGui::CloseCurrentPopup();
   ImGui::EndPopup();
 }

@@ -17,7 +17,10 @@ using theme::px;
 
 constexpr float label_share = 0.36F;
 
-float label_width() { return std::floor(ImGui::GetWindowContentRegionWidth() * label_share); }
+float label_width() {
+  return std::floor((ImGui::GetWindowContentRegionMax().x - ImGui::GetWindowContentRegionMin().x) *
+                    label_share);
+}
 float indent_of(const ValueRow& row) { return px(14) * static_cast<float>(row.place.steps.size()); }
 
 /// The left column. True if it is clicked.

@@ -7,6 +7,8 @@
 #include <memory>
 #include <utility>
 
+#include "graph-editor/ui/imgui_versions.h"
+
 namespace toco::editor {
 namespace {
 
@@ -50,10 +52,7 @@ DesktopWindow::DesktopWindow() : window_("Toco"), x11_scale_(x11_scale(window_.g
   io.BackendFlags |= ImGuiBackendFlags_HasMouseCursors;
   io.GetClipboardTextFn = read_clipboard;
   io.SetClipboardTextFn = [](void* /*unused*/, const char* text) { SDL_SetClipboardText(text); };
-  io.ImeSetInputScreenPosFn = [](int x, int y) {
-    SDL_Rect caret{x, y, 1, static_cast<int>(ImGui::GetFontSize())};
-    SDL_SetTextInputRect(&caret);
-  };
+  imgui_versions::report_the_caret();
 }
 
 DesktopWindow::~DesktopWindow() { std::ranges::for_each(cursors_, SDL_FreeCursor); }

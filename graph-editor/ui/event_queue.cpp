@@ -7,6 +7,8 @@
 #include <cmath>
 #include <utility>
 
+#include "graph-editor/ui/imgui_versions.h"
+
 namespace toco::editor {
 namespace {
 
@@ -22,7 +24,7 @@ constexpr std::pair<ImGuiKey, SDL_Scancode> named_keys[] = {
     {ImGuiKey_End, SDL_SCANCODE_END},           {ImGuiKey_Insert, SDL_SCANCODE_INSERT},
     {ImGuiKey_Delete, SDL_SCANCODE_DELETE},     {ImGuiKey_Backspace, SDL_SCANCODE_BACKSPACE},
     {ImGuiKey_Space, SDL_SCANCODE_SPACE},       {ImGuiKey_Enter, SDL_SCANCODE_RETURN},
-    {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},     {ImGuiKey_KeyPadEnter, SDL_SCANCODE_KP_ENTER}};
+    {ImGuiKey_Escape, SDL_SCANCODE_ESCAPE},     {imgui_versions::keypad_enter, SDL_SCANCODE_KP_ENTER}};
 constexpr std::pair<ImGuiKey, char> letters[] = {{ImGuiKey_A, 'a'}, {ImGuiKey_C, 'c'}, {ImGuiKey_V, 'v'},
                                                  {ImGuiKey_X, 'x'}, {ImGuiKey_Y, 'y'}, {ImGuiKey_Z, 'z'}};
 
@@ -36,6 +38,7 @@ void learn_letter(const Keystroke& key) {
       map[name] = -1;
     }
   }
+  imgui_versions::keys_have_moved();
 }
 
 bool repeats(const Keystroke& key) {
@@ -112,9 +115,9 @@ void EventQueue::feed_key(const Keystroke& key, bool hidden) {
   if (hidden) return;
   if (!key.ctrl && !key.alt) io.AddInputCharactersUTF8(key.text.c_str());
   if (!key.down) return;
+  if (key.repeat && repeats(key)) imgui_versions::time_down(key.scancode) = -1;
   learn_letter(key);
   last_press_ = {};
-  if (key.repeat && repeats(key)) io.KeysDownDuration[key.scancode] = -1;
   const bool typing = io.WantTextInput && !key.text.empty();
   if (!key.repeat && !typing && key.scancode < SDL_SCANCODE_LCTRL) quiet_frames_ = frames_to_open_a_popup;
 }

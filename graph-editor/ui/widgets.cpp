@@ -8,6 +8,7 @@
 #include <cmath>
 #include <map>
 
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 
 namespace toco::editor::widgets {
@@ -242,7 +243,7 @@ std::optional<std::string> field(const std::string& name, const std::string& val
 
 bool pressed(ImGuiKey key) { return ImGui::IsKeyPressedMap(key); }
 
-bool enter_pressed() { return pressed(ImGuiKey_Enter) || pressed(ImGuiKey_KeyPadEnter); }
+bool enter_pressed() { return pressed(ImGuiKey_Enter) || pressed(imgui_versions::keypad_enter); }
 
 bool steer(int& choice, int count) {
   const int step =
