@@ -52,7 +52,7 @@ bool LineInput::draw(const std::string& hint, float width, Face face) {
   const bool listening = ImGui::GetFrameCount() > birth_frame_;
   entered_ = listening && (key_pressed(ImGuiKey_Enter) || key_pressed(imgui_versions::keypad_enter));
   tabbed_ = listening && key_pressed(ImGuiKey_Tab);
-  if (!active_ && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
+  if (!active_ && !ImGui::IsAnyMouseDown()) imgui_versions::focus_next();
   shown_ = text_;
   ImGui::PushFont(theme::font(face));
   ImGui::SetNextItemWidth(width);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "graph-editor/inspect/node_text.h"
+#include "graph-editor/ui/imgui_versions.h"
 
 namespace toco::editor::inspect {
 namespace {
@@ -203,7 +204,7 @@ void DebugPanel::draw() {
 
 void DebugPanel::draw_tools() {
   const float room = ImGui::GetWindowDrawList()->GetClipRectMax().x - ImGui::GetCursorScreenPos().x;
-  if (std::exchange(focusing_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(focusing_, false)) imgui_versions::focus_next();
   const bool entered = widgets::input("debug/formula", formula_, "First tick where…",
                                       std::clamp(room - px(130), px(90), px(360)));
   if (entered && formula_.find_first_not_of(' ') != std::string::npos)

@@ -117,7 +117,7 @@ const Action* CommandPalette::draw(const Actions& actions) {
   ImGui::SetNextWindowPos({screen.x / 2, std::min(px(72), screen.y / 10)}, ImGuiCond_Always, {0.5F, 0});
   ImGui::SetNextWindowSize({std::min(px(540), screen.x - px(16)), std::min(px(384), screen.y * 0.8F)});
   if (!ImGui::BeginPopup("palette", ImGuiWindowFlags_NoMove)) return nullptr;
-  if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) ImGui::SetKeyboardFocusHere();
+  if (!ImGui::IsAnyItemActive() && !ImGui::IsAnyMouseDown()) imgui_versions::focus_next();
   const std::string before = query_;
   widgets::input("palette/query", query_, "Type a command");
   if (query_ != before) choice_ = 0;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/new_project.h"
 #include "graph-editor/ui/widgets.h"
@@ -134,7 +135,7 @@ bool FileDialog::draw() {
   if (!widgets::begin_dialog("files", heading_, 560)) return true;
   draw_folder();
   bool accepted = draw_items();
-  if (std::exchange(focus_name_, false)) ImGui::SetKeyboardFocusHere();
+  if (std::exchange(focus_name_, false)) imgui_versions::focus_next();
   accepted |=
       widgets::input("files/name", name_, source_ ? "The new project's name" : "A file's name or path");
   if (!fault_.empty()) {

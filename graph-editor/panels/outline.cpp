@@ -7,6 +7,7 @@
 
 #include "graph-editor/model/catalogue.h"
 #include "graph-editor/panels/definitions.h"
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/widgets.h"
 
@@ -124,7 +125,7 @@ void OutlinePanel::draw_name_field(const graph::Node& node) {
   // The field takes the keyboard only once the click that asked for it is over.
   if (ImGui::IsMouseDown(ImGuiMouseButton_Left) && renaming_frames_ == 0)
     return ImGui::Dummy({1, widgets::row_height()});
-  if (renaming_frames_++ == 0) ImGui::SetKeyboardFocusHere();
+  if (renaming_frames_++ == 0) imgui_versions::focus_next();
   const auto name = widgets::field("outline/name", name_of(node));
   if (name) workspace_->request({"Rename to " + *name, root(), {Rename{node.id, *name}}});
   if (renaming_frames_ > 3 && !ImGui::IsItemActive()) renaming_.reset();

@@ -21,6 +21,8 @@ float& time_down(int scancode) { return ImGui::GetIO().KeysDownDuration[scancode
 
 void keys_have_moved() {}
 
+void focus_next() { ImGui::SetKeyboardFocusHere(); }
+
 void report_the_caret() { ImGui::GetIO().ImeSetInputScreenPosFn = place_caret; }
 
 #else
@@ -29,6 +31,12 @@ float& time_down(int scancode) { return ImGui::GetKeyData(static_cast<ImGuiKey>(
 
 // The map's first part leads back from scancodes. ImGui adds to it on each frame, but removes nothing.
 void keys_have_moved() { std::fill_n(&ImGui::GetIO().KeyMap[0], ImGuiKey_LegacyNativeKey_END, -1); }
+
+void focus_next() {
+  // 1.90.1 looks for the widget only in the scope that has the focus.
+  GImGui->NavFocusScopeId = GImGui->CurrentFocusScopeId;
+  ImGui::SetKeyboardFocusHere();
+}
 
 void report_the_caret() {
   ImGui::GetIO().SetPlatformImeDataFn = [](ImGuiViewport* /*unused*/, ImGuiPlatformImeData* caret) {

@@ -19,6 +19,9 @@ float& time_down(int scancode);
 /// To be called after a change to `ImGuiIO::KeyMap`.
 void keys_have_moved();
 
+/// Gives the keyboard to the next widget, wherever it is now.
+void focus_next();
+
 /// Has ImGui tell the system where the caret is, for its input method.
 void report_the_caret();
 

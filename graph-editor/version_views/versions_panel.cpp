@@ -9,6 +9,7 @@
 #include "compiler/assets/stock.h"
 #include "compiler/versions/tree.h"
 #include "graph-editor/canvas/canvas_view.h"
+#include "graph-editor/ui/imgui_versions.h"
 #include "graph-editor/ui/landmarks.h"
 #include "graph-editor/ui/widgets.h"
 #include "graph-editor/version_views/change_marks.h"
@@ -176,7 +177,7 @@ class VersionsPanel::Parts {
     }
     if (std::exchange(wants_name_, false)) {
       question_.definition.clear();
-      ImGui::SetKeyboardFocusHere();
+      imgui_versions::focus_next();
     }
     if (widgets::input("versions/name", version_name_, "Name this version, and press Enter") &&
         !version_name_.empty())
