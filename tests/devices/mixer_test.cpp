@@ -38,6 +38,7 @@ void* operator new(std::size_t size) {
   if (void* block = __wrap_malloc(size)) return block;
   throw std::bad_alloc();
 }
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return __wrap_malloc(size); }
 void operator delete(void* block) noexcept { __wrap_free(block); }
 void operator delete(void* block, std::size_t /*size*/) noexcept { __wrap_free(block); }
 

@@ -35,7 +35,8 @@ Sandbox::Sandbox() {
                  {"DBUS_SESSION_BUS_ADDRESS", "unix:path=" + name + "/no-bus"},
                  {"DBUS_SYSTEM_BUS_ADDRESS", "unix:path=" + name + "/no-bus"},
                  {"TOCO_VALIDATE", "1"}};
-  for (const char* kept : {"PATH", "LD_LIBRARY_PATH", "VK_ICD_FILENAMES"}) {
+  for (const char* kept : {"PATH", "LD_LIBRARY_PATH", "VK_ICD_FILENAMES", "ASAN_OPTIONS", "LSAN_OPTIONS",
+                           "UBSAN_OPTIONS", "TSAN_OPTIONS"}) {
     if (const char* value = std::getenv(kept)) environment[kept] = value;
   }
 }

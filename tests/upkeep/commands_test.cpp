@@ -42,7 +42,7 @@ TEST_F(UpkeepCommands, VerifySavesIntoANewProject) {
 TEST_F(UpkeepCommands, RefuseMissingForeignAndNewerFiles) {
   write("foreign.tocodb", std::string(20'000, 'x'));
   std::string bytes = read_file(folder / "game.tocodb");
-  for (std::size_t at = 0; (at = bytes.find("format1", at)) != std::string::npos;) bytes[at + 6] = '2';
+  for (std::size_t at = 0; (at = bytes.find("format1", at)) != std::string::npos;) bytes[at + 6] = '9';
   write("newer.tocodb", bytes);
   for (const std::string command : {"toco verify ", "toco gc ", "toco gc --remove "}) {
     EXPECT_THAT(failure(1, command + "missing.tocodb"), HasSubstr("No such file"));
