@@ -7,19 +7,19 @@
 
 namespace toco {
 
-using ArrayCopies = std::vector<std::shared_ptr<const ArrayCopy>>;
+using KeptArrays = std::vector<std::shared_ptr<const KeptArray>>;
 
 /// Either a whole array, or the chunks in which it differs from a whole copy.
-struct ArrayCopy : Likeness {
-  ArrayCopy(const Array& array, std::size_t& total)
+struct KeptArray : Likeness {
+  KeptArray(const Array& array, std::size_t& total)
       : layout(array.layout), extent(array.extent), charge(total) {}
 
   const Layout* layout;
   Extent extent;
-  std::shared_ptr<const ArrayCopy> whole;  ///< Null if this is one.
+  std::shared_ptr<const KeptArray> whole;  ///< Null if this is one.
   std::vector<std::uint32_t> chunks;
   KeyframeMemory::Block block;  ///< The columns that are no `Ref`s; chunk by chunk if it is not whole.
-  ArrayCopies inner;            ///< The other columns.
+  KeptArrays inner;             ///< The other columns.
   Charge charge;
 };
 
@@ -34,7 +34,7 @@ std::size_t count_chunks(const Array& array) { return (array.length + chunk_item
 
 /// Calls `visit(place in the array, size)` for each run of bytes that `copy` holds, in order.
 template <class Visit>
-void for_each_run(const ArrayCopy& copy, Array& array, Visit visit) {
+void for_each_run(const KeptArray& copy, Array& array, Visit visit) {
   const auto visit_items = [&](std::size_t first, std::size_t count) {
     for (std::size_t c = 0; c < copy.layout->columns.size(); ++c) {
       const Scalar scalar = copy.layout->columns[c];
@@ -55,7 +55,7 @@ void for_each_inner(Array& array, Visit visit) {
 }
 
 /// From now on `array` is known to equal `copy`, until it is written to.
-void watch_against(Array& array, std::shared_ptr<const ArrayCopy> copy) {
+void watch_against(Array& array, std::shared_ptr<const KeptArray> copy) {
   Watch& watch = array.heap->watches().watch(array);
   watch.writes_left =
       array.layout->has_refs ? 0 : static_cast<std::int64_t>(count_chunks(array) / most_dirty);
@@ -74,14 +74,14 @@ std::vector<std::uint32_t> list_dirty(const Watch& watch) {
   return chunks;
 }
 
-std::shared_ptr<const ArrayCopy> copy_of(Array* array, KeyframeMemory& memory) {
+std::shared_ptr<const KeptArray> copy_of(Array* array, KeyframeMemory& memory) {
   if (array == nullptr) return nullptr;
   auto last =
-      std::static_pointer_cast<const ArrayCopy>(array->watch != nullptr ? array->watch->copy : nullptr);
+      std::static_pointer_cast<const KeptArray>(array->watch != nullptr ? array->watch->copy : nullptr);
   if (last != nullptr && last->original == array) return last;
 
   to_host(array);
-  auto copy = std::make_shared<ArrayCopy>(*array, memory.total());
+  auto copy = std::make_shared<KeptArray>(*array, memory.total());
   if (last != nullptr) {
     std::vector<std::uint32_t> dirty = list_dirty(*array->watch);
     if (dirty.size() <= count_chunks(*array) / most_dirty) {
@@ -99,14 +99,14 @@ std::shared_ptr<const ArrayCopy> copy_of(Array* array, KeyframeMemory& memory) {
   for_each_run(*copy, *array,
                [&](const std::byte* start, std::size_t bytes) { next = std::copy_n(start, bytes, next); });
   for_each_inner(*array, [&](Array* inner) { copy->inner.push_back(copy_of(inner, memory)); });
-  copy->charge.set(sizeof(ArrayCopy) + overhead + copy->block.size +
+  copy->charge.set(sizeof(KeptArray) + overhead + copy->block.size +
                    copy->chunks.capacity() * sizeof(std::uint32_t) +
-                   copy->inner.capacity() * sizeof(ArrayCopies::value_type));
+                   copy->inner.capacity() * sizeof(KeptArrays::value_type));
   watch_against(*array, copy);
   return copy;
 }
 
-void write_back(const ArrayCopy& copy, Array& array) {
+void write_back(const KeptArray& copy, Array& array) {
   if (copy.whole != nullptr) write_back(*copy.whole, array);
   const std::byte* next = copy.block.bytes.get();
   for_each_run(copy, array, [&](std::byte* start, std::size_t bytes) {
@@ -115,7 +115,7 @@ void write_back(const ArrayCopy& copy, Array& array) {
   });
 }
 
-Array* array_of(const std::shared_ptr<const ArrayCopy>& copy, Heap& heap) {
+Array* array_of(const std::shared_ptr<const KeptArray>& copy, Heap& heap) {
   if (copy == nullptr) return nullptr;
   if (copy->original != nullptr) return retain(copy->original);
   OwnedArray array(heap.allocate(copy->layout, copy->extent));
@@ -153,7 +153,7 @@ Keyframe::Keyframe(Machine& machine, KeyframeMemory& memory)
   words_.shrink_to_fit();
   arrays_.shrink_to_fit();
   charge_.set(sizeof(Keyframe) + overhead + words_.size() * sizeof(Word) +
-              arrays_.size() * sizeof(ArrayCopies::value_type));
+              arrays_.size() * sizeof(KeptArrays::value_type));
 }
 
 void Keyframe::restore(Machine& machine) const {

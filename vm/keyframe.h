@@ -9,7 +9,7 @@
 
 namespace toco {
 
-struct ArrayCopy;
+struct KeptArray;
 
 /// A machine's program, states and held inputs between two ticks, as raw memory outside its heap. It shares
 /// the arrays and chunks that have not changed with the machine's earlier keyframes.
@@ -29,7 +29,7 @@ class Keyframe {
   std::int32_t tick_;
   float dt_;
   std::vector<Word> words_;  ///< For each slot its flag and, if that is 1, the leaves that are no `Ref`s.
-  std::vector<std::shared_ptr<const ArrayCopy>> arrays_;
+  std::vector<std::shared_ptr<const KeptArray>> arrays_;
   Charge charge_;
 };
 
