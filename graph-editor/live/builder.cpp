@@ -1,6 +1,7 @@
 #include "graph-editor/live/builder.h"
 
 #include <fmt/core.h>
+#include <malloc.h>
 
 #include <algorithm>
 #include <system_error>
@@ -12,6 +13,8 @@ namespace {
 constexpr std::chrono::milliseconds patience{300};
 /// Each may take gigabytes.
 constexpr int most_jobs = 3;
+/// Compilers leave holes in the heaps of many threads, whose pages `malloc` keeps unless it is told.
+constexpr int jobs_between_releases = 8;
 
 }  // namespace
 
@@ -51,6 +54,7 @@ void Builder::start() {
   try {
     std::thread([self = shared_from_this(), job = started_, recipe = recipe_] {
       self->work(job, recipe);
+      if (job.number % jobs_between_releases == 0) ::malloc_trim(0);
     }).detach();
     ++running_;
   } catch (const std::system_error& error) {

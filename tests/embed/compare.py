@@ -182,7 +182,7 @@ def compare(toco: str, target: str, program: Path, folder: Path) -> None:
     call(toco, "build", program, "--lib", "--target", target, "-o", folder / "g")
     header = Header((folder / "g.h").read_text())
     (folder / "main.c").write_text(header.host(ticks, lines_of(script.read_text()) if inputs else []))
-    host = build_host(folder / "main.c", [folder / "libg.a"], target=target)
+    host = build_host(folder / "main.c", [folder / "libg.a"], "-Wno-unused-function", target=target)
     for bits in TARGETS[target].vector_bits:
         got = lines_of(call(*TARGETS[target].runner, host, bits, folder / "host.save").stdout)
         assert len(got) == len(wanted) == ticks

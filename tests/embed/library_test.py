@@ -26,7 +26,7 @@ class InFolder(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def write(self, name: str, text: str) -> Path:
-        (self.folder / name).write_text(text)
+        (self.folder / name).write_text(text.rstrip() + "\n")
         return self.folder / name
 
     def library(self, program: Path, target: str = NATIVE) -> Path:
@@ -145,7 +145,7 @@ class Header(InFolder):
             source = self.write("all.c", "".join(f"#include <{name}>\n" for name in system)
                                 + "".join(f'#include "{name}.h"\n' for name in group))
             for compiler, standard in (CC, "c99"), (CC, "gnu2x"), (CXX, "c++11"), (CXX, "gnu++20"):
-                call(compiler, f"-std={standard}", *STRICT, "-fsyntax-only", source)
+                call(compiler, f"-std={standard}", *STRICT, "-fsyntax-only", "-x", "c++" if "++" in standard else "c", source)
 
     def test_the_names_of_types_are_as_the_manual_says(self) -> None:
         self.library(self.write("g.toco", """
