@@ -114,7 +114,8 @@ void check_local_states(const Project& project, const ir::Function& function, co
     std::string fix =
         is_state ? "local state may feed only outputs and other local state: make both local, or neither"
                  : "it differs between machines, so it may feed only outputs and `local state`";
-    if (project[module.origins[state.origin].place.module].standard && state.context->caller != nullptr)
+    const ir::Origin& origin = module.origins[state.origin];
+    if (project[origin.place.module].standard && origin.caller != ir::OriginId{})
       fix += "; `locally(() => ...)` around this call makes its states local";
     reporter.report(initial ? state.origin : state.next_origin, DiagCode::LocalLeak,
                     fmt::format("the shared state `{}` depends on the local {} `{}`", state.slot.name,
