@@ -6,3 +6,7 @@ add_dependencies(device_tests toco)
 foreach(function malloc calloc realloc free pthread_mutex_lock)
   target_link_options(device_tests PRIVATE LINKER:--wrap=${function})
 endforeach()
+# It also defines `operator new`, as TSan's library does.
+if(TOCO_SANITIZE STREQUAL "thread")
+  target_link_options(device_tests PRIVATE LINKER:--allow-multiple-definition)
+endif()
