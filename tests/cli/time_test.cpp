@@ -80,6 +80,11 @@ TEST_F(CommandLine, BadSnapshotsAndRecordingsChangeNothing) {
 }
 
 TEST_F(CommandLine, AFullDiskLeavesAValidRecording) {
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+  GTEST_SKIP() << "TSan cannot start under a limit on the size of files";
+#endif
+#endif
   std::string lines;
   for (unsigned tick = 0; tick < 20000; ++tick) {
     lines += "{\"tick\": " + std::to_string(tick) +

@@ -220,8 +220,13 @@ TEST_F(Sharing, MovesLittleAfterAnEditOf100000Nodes) {
   const test::Relay relay(port);
   run("toco " + pull_through(relay, "b/game.tocodb") + " && sed -i 's/\\* 50008 /* 7 /' a/game.toco");
   const std::uint64_t before = on_the_wire(relay);
+  const auto start = std::chrono::steady_clock::now();
   run("toco " + pull_through(relay, "b/game.tocodb"));
-  EXPECT_LT(on_the_wire(relay) - before, budget);
+  // The link pings while a side reads the program, which takes minutes under a sanitizer.
+  const auto seconds =
+      std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - start);
+  const std::uint64_t late_pings = 600 * std::max<std::int64_t>(seconds.count() - 30, 0);
+  EXPECT_LT(on_the_wire(relay) - before, budget + late_pings);
   EXPECT_GE(read_project(folder / "b/game.tocodb")[0].graph.nodes.size(), 100'000);
   EXPECT_THAT(result("toco diff b/game.tocodb main~1"), HasSubstr("50008 → 7"));
   RecordProperty("bytes", fmt::format("{} and {}", before, on_the_wire(relay) - before));

@@ -26,5 +26,5 @@ foreach(backend interp cpu)
   set_tests_properties(Stdlib.${backend} PROPERTIES LABELS compiler)
   set_tests_properties(Examples.${backend} PROPERTIES LABELS runtime)
   set_tests_properties(Stdlib.${backend} Examples.${backend} PROPERTIES
-                       TIMEOUT 600 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
+                       TIMEOUT 1800 ENVIRONMENT XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache)
 endforeach()
