@@ -1,2 +1,5 @@
 toco_tests(cli_tests vm toco_vm)
 add_dependencies(cli_tests toco)
+if(TOCO_SANITIZE STREQUAL "thread")
+  target_compile_definitions(cli_tests PRIVATE TOCO_UNDER_TSAN)
+endif()

@@ -7,6 +7,12 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
+#ifdef TOCO_UNDER_TSAN
+constexpr bool under_tsan = true;
+#else
+constexpr bool under_tsan = false;
+#endif
+
 const std::string run_sum = "toco run sum.toco --headless --input in.jsonl --hash ";
 
 /// Starts a recorded run whose tick 3 never ends, and waits until the ticks before it are in the recording.
@@ -80,11 +86,7 @@ TEST_F(CommandLine, BadSnapshotsAndRecordingsChangeNothing) {
 }
 
 TEST_F(CommandLine, AFullDiskLeavesAValidRecording) {
-#ifdef __has_feature
-#if __has_feature(thread_sanitizer)
-  GTEST_SKIP() << "TSan cannot start under a limit on the size of files";
-#endif
-#endif
+  if (under_tsan) GTEST_SKIP() << "TSan cannot start under a limit on the size of files";
   std::string lines;
   for (unsigned tick = 0; tick < 20000; ++tick) {
     lines += "{\"tick\": " + std::to_string(tick) +
@@ -102,6 +104,7 @@ TEST_F(CommandLine, AFullDiskLeavesAValidRecording) {
 }
 
 TEST_F(CommandLine, CtrlCStopsARunawayLoopAndFinishesTheRecording) {
+  if (under_tsan) GTEST_SKIP() << "TSan holds a signal back until a call, and this loop makes none";
   write("runaway.toco", runaway);
   const Outcome outcome = shell(start_runaway + "kill -INT $run; wait $run");
   EXPECT_EQ(outcome.status, 130);
