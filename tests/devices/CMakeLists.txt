@@ -9,4 +9,5 @@ endforeach()
 # It also defines `operator new`, as TSan's library does.
 if(TOCO_SANITIZE STREQUAL "thread")
   target_link_options(device_tests PRIVATE LINKER:--allow-multiple-definition)
+  target_compile_definitions(device_tests PRIVATE TOCO_UNDER_TSAN)
 endif()

@@ -116,7 +116,11 @@ TEST(Mixer, TheAudioThreadNeitherAllocatesNorLocks) {
   {
     const std::scoped_lock lock(mutex);
   }
+#ifndef TOCO_UNDER_TSAN
   ASSERT_EQ(forbidden_calls - before, 3) << "the counting does not work";
+#else
+  ASSERT_EQ(forbidden_calls - before, 1) << "TSan has its own `new`, but locks should be counted";
+#endif
 
   const Tone tone;
   Mixer mixer(Mixer::Clock::Card);
