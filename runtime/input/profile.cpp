@@ -49,8 +49,7 @@ bool ControlsProfile::refresh() {
       throw Error(fmt::format("'{}' is not a file", file_.string()));
     if (std::cmp_greater(stamp.size, max_bytes))
       throw Error(fmt::format("'{}' is over {} KiB", file_.string(), max_bytes >> 10));
-    const std::string text =
-        stamp.exists() ? from_windows_1252_unless_utf8(decode_text(read_file(file_))) : "";
+    const std::string text = stamp.exists() ? decode_text(read_file(file_)) : "";
     if (text.find('\0') != std::string::npos) throw Error(fmt::format("'{}' is not text", file_.string()));
     parse(text);
   } catch (const Error& error) {

@@ -10,6 +10,7 @@
 #include "runtime/input/keys.h"
 #include "vm/error.h"
 #include "vm/near_name.h"
+#include "vm/text_file.h"
 
 namespace toco {
 namespace {
@@ -232,7 +233,7 @@ std::string to_line(const ControlSetting& setting) {
 SettingsFile::SettingsFile(std::string_view text, const ControlSettings& known) {
   if (text.empty()) return;
   if (text.ends_with('\n')) text.remove_suffix(1);
-  for (std::string& written : split(text, "\n")) {
+  for (std::string& written : split(from_windows_1252_unless_utf8(std::string(text)), "\n")) {
     Line& line = lines_.emplace_back(Line{.text = std::move(written)});
     const std::string whole = plain(line.text);
     const std::string_view content = trimmed(whole);

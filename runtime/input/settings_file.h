@@ -44,8 +44,8 @@ std::string to_line(const ControlSetting& setting);
 class SettingsFile {
  public:
   SettingsFile() = default;
-  /// `text` is as `decode_text` gives it. Unless `known` is empty, it has every part that the game can bind,
-  /// and names are checked against it and matched in any letter case.
+  /// `text` is as `decode_text` gives it, in UTF-8 or Windows-1252. Unless `known` is empty, it has every
+  /// part that the game can bind, and names are checked against it and matched in any letter case.
   SettingsFile(std::string_view text, const ControlSettings& known);
 
   /// Of several lines for one part, the last counts.

@@ -48,6 +48,10 @@ TEST(SettingsFile, AnyNameSurvivesTheTrip) {
   }
 }
 
+TEST(SettingsFile, NamesInWindows1252StayApart) {
+  EXPECT_EQ(understood("A\x96 = w\nA\x86 = s"), "A\u2013 = w\nA\u2020 = s\n");
+}
+
 TEST(SettingsFile, NamesEachFaultAndKeepsItsLine) {
   const std::string text =
       "Jump = spase\nJmup = a\nJump.dead_zone = 30\nWalk About = w\nJump space\nJump =\nJump = a +\n"

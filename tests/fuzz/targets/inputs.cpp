@@ -49,8 +49,7 @@ void take_bindings(std::string_view bytes) {
   const ControlSettings settings = file.settings();
   SettingsFile rewritten;
   for (const ControlSetting& setting : settings) rewritten.set(setting);
-  require(SettingsFile(rewritten.text(), {}).settings().size() == settings.size(),
-          "saved bindings are read again");
+  require(SettingsFile(rewritten.text(), {}).settings() == settings, "saved bindings are read again");
 }
 
 constexpr const char* some_json =
