@@ -49,7 +49,7 @@ TEST(SettingsFile, AnyNameSurvivesTheTrip) {
 }
 
 TEST(SettingsFile, NamesInWindows1252StayApart) {
-  EXPECT_EQ(understood("A\x96 = w\nA\x86 = s"), "A\u2013 = w\nA\u2020 = s\n");
+  EXPECT_EQ(understood("A\x96 = w\nA\x86 = s", {}), "A\u2013 = w\nA\u2020 = s\n");
 }
 
 TEST(SettingsFile, NamesEachFaultAndKeepsItsLine) {
