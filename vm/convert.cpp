@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "vm/leaves.h"
 #include "vm/residence.h"
 
 namespace toco {
@@ -187,12 +188,8 @@ Array* convert_array(const Type& from, Array* old, const Type& to, const Fallbac
     }
     read_item(*old, index, item);
     std::ranges::fill(made, 0);
-    try {
-      convert_into(from, item.data(), to, inner, heap, made.data());
-    } catch (...) {
-      release(to.leaves, made.data());
-      throw;
-    }
+    fill_leaves(to.leaves, made.data(),
+                [&](Word* out) { convert_into(from, item.data(), to, inner, heap, out); });
     for (std::size_t c = 0; c < made.size(); ++c) array->put(c, index, made[c]);
   }
   return array.release();
@@ -241,14 +238,7 @@ void list_changes(const Type& from, const Type& to, std::string_view name, State
 std::vector<Word> convert(const Type& from, const Word* leaves, const Type& to, const Fallback& fallback,
                           Heap& heap, std::string_view name, StateChanges& changes) {
   list_changes(from, to, name, changes);
-  std::vector<Word> made(to.leaves.size());
-  try {
-    convert_into(from, leaves, to, fallback, heap, made.data());
-  } catch (...) {
-    release(to.leaves, made.data());
-    throw;
-  }
-  return made;
+  return make_leaves(to.leaves, [&](Word* out) { convert_into(from, leaves, to, fallback, heap, out); });
 }
 
 }  // namespace toco

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "vm/error.h"
+#include "vm/leaves.h"
 #include "vm/near_name.h"
 #include "vm/values/json.h"
 #include "vm/values/typed.h"
@@ -152,14 +153,7 @@ class Reader {
   }
 
   std::vector<Word> whole(const Json& json, const Type& type, const Path& path) {
-    std::vector<Word> leaves(type.leaves.size());
-    try {
-      value(json, type, path, leaves.data());
-    } catch (...) {
-      release(type.leaves, leaves.data());
-      throw;
-    }
-    return leaves;
+    return make_leaves(type.leaves, [&](Word* leaves) { value(json, type, path, leaves); });
   }
 
  private:

@@ -2,22 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "vm/convert.h"
+
 namespace toco {
 namespace {
-
-bool are_alike(const Type* a, const Type* b) {
-  if (a == b || a == nullptr || b == nullptr) return a == b;
-  return a->kind == b->kind && a->rank == b->rank && are_alike(a->item, b->item) &&
-         std::ranges::equal(a->fields, b->fields, [](const Field& left, const Field& right) {
-           return left.name == right.name && are_alike(left.type, right.type);
-         });
-}
 
 std::vector<CarriedValue> shared_states(const Machine& machine) {
   std::vector<CarriedValue> states;
@@ -35,7 +28,7 @@ std::optional<ValueDifference> compare(const CarriedValue* here, const CarriedVa
     };
     return ValueDifference{"", show(here), show(there)};
   }
-  if (!are_alike(here->type, there->type))
+  if (!same_type(*here->type, *there->type))
     return ValueDifference{"", "of type " + to_string(*here->type), "of type " + to_string(*there->type)};
   return first_difference(*here->type, here->leaves, there->leaves, Floats::ByBits);
 }

@@ -1,12 +1,9 @@
 #include "vm/store/game_pack.h"
 
 #include <fmt/core.h>
-#include <zstd.h>
-
-#include <memory>
-#include <new>
 
 #include "vm/flat.h"
+#include "vm/store/compression.h"
 #include "vm/store/encoding.h"
 
 namespace toco::store {
@@ -50,26 +47,13 @@ GamePack read_pack(std::string_view bytes) {
 }
 
 std::string squeeze(std::string_view bytes) {
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  if (context == nullptr) throw std::bad_alloc();
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, squeeze_level);
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
-  std::string squeezed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress2(context.get(), squeezed.data(), squeezed.size(), bytes.data(), bytes.size());
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  squeezed.resize(size);
-  squeezed.shrink_to_fit();
-  return squeezed;
+  return compress(bytes, {.level = squeeze_level, .checksum = true});
 }
 
 std::string unsqueeze(std::string_view squeezed) {
-  const auto size = ZSTD_getFrameContentSize(squeezed.data(), squeezed.size());
-  if (size <= max_unsqueezed_bytes) {
-    std::string bytes(size, '\0');
-    if (ZSTD_decompress(bytes.data(), size, squeezed.data(), squeezed.size()) == size) return bytes;
-  }
-  throw Damaged("the game's file is damaged");
+  std::optional<std::string> bytes = decompress(squeezed, max_unsqueezed_bytes);
+  if (!bytes) throw Damaged("the game's file is damaged");
+  return std::move(*bytes);
 }
 
 Value mark_value(const ProgramMark& mark) {

@@ -1,10 +1,8 @@
 #include "vm/store/record.h"
 
-#include <zstd.h>
-
 #include <algorithm>
-#include <memory>
-#include <new>
+
+#include "vm/store/compression.h"
 
 namespace toco::store {
 namespace {
@@ -32,31 +30,6 @@ constexpr auto gear = [] {
   return table;
 }();
 
-std::string compress(std::string_view content) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
-                                                                                  ZSTD_freeCCtx);
-  if (!context) throw std::bad_alloc();
-  std::string packed(ZSTD_compressBound(content.size()), '\0');
-  const std::size_t size = ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), content.data(),
-                                             content.size(), ZSTD_CLEVEL_DEFAULT);
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  packed.resize(size);
-  return packed;
-}
-
-std::string decompress(std::string_view packed) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
-  if (!context) throw std::bad_alloc();
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > largest_content) throw Damaged("a record cannot be unpacked");
-  std::string content(size, '\0');
-  if (ZSTD_decompressDCtx(context.get(), content.data(), size, packed.data(), packed.size()) != size) {
-    throw Damaged("a record cannot be unpacked");
-  }
-  return content;
-}
-
 }  // namespace
 
 std::string Record::content() const {
@@ -78,10 +51,11 @@ std::string seal(const Hash& hash, std::string_view content) {
 Record unseal(std::string_view stored) {
   Cursor cursor{stored};
   const Hash hash = cursor.take_hash();
-  std::string unpacked;
+  std::optional<std::string> unpacked;
   if (static_cast<Codec>(cursor.take_byte()) == Codec::Zstd) {
-    unpacked = decompress(cursor.rest);
-    cursor.rest = unpacked;
+    unpacked = decompress(cursor.rest, largest_content);
+    if (!unpacked) throw Damaged("a record cannot be unpacked");
+    cursor.rest = *unpacked;
   }
   if (hash_of(cursor.rest) != hash) throw Damaged("a record does not match its hash");
   Record record;

@@ -3,13 +3,11 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
-#include <zstd.h>
 
 #include <cerrno>
-#include <memory>
-#include <new>
 #include <system_error>
 
+#include "vm/store/compression.h"
 #include "vm/text_file.h"
 
 namespace toco::store {
@@ -35,26 +33,14 @@ std::string header(bool finished, std::uint64_t length, const Hash& chain) {
 std::string pack(const Value& block) {
   const std::string content = to_stream(block);
   if (content.size() > largest_block) throw Error("the state is too large to be recorded");
-  std::string packed(ZSTD_compressBound(content.size()), '\0');
-  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
-  if (context == nullptr) throw std::bad_alloc();
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
   // The takes of one block repeat their program, which with its library can have megabytes.
-  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_enableLongDistanceMatching, 1);
-  const std::size_t size =
-      ZSTD_compress2(context.get(), packed.data(), packed.size(), content.data(), content.size());
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  packed.resize(size);
-  return packed;
+  return compress(content, {.level = 1, .far_matches = true});
 }
 
 Value unpack(std::string_view packed) {
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size > largest_block) throw Damaged("a block cannot be unpacked");
-  std::string content(size, '\0');
-  if (ZSTD_decompress(content.data(), size, packed.data(), packed.size()) != size)
-    throw Damaged("a block cannot be unpacked");
-  return from_stream(content);
+  const std::optional<std::string> content = decompress(packed, largest_block);
+  if (!content) throw Damaged("a block cannot be unpacked");
+  return from_stream(*content);
 }
 
 std::string with_length(std::string_view packed) {

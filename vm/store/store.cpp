@@ -15,6 +15,7 @@
 #include <thread>
 #include <tuple>
 
+#include "vm/descriptor.h"
 #include "vm/store/lmdb_status.h"
 #include "vm/store/page_check.h"
 #include "vm/store/pieces.h"
@@ -68,9 +69,8 @@ class Draft {
   Draft(const fs::path& target, const std::string& mark)
       : path(target.parent_path() / fmt::format(".toco-{}.tmp", mark)) {
     ::unlink(path.c_str());
-    const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) throw LmdbFailure{errno};
-    ::close(descriptor);
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file.is_open()) throw LmdbFailure{errno};
   }
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
@@ -84,11 +84,8 @@ class Draft {
     if (result != 0 && errno == EINVAL) result = ::link(path.c_str(), target.c_str());
     if (result != 0 && errno == EEXIST) return false;
     if (result != 0 && ::rename(path.c_str(), target.c_str()) != 0) throw LmdbFailure{errno};
-    if (const int folder = ::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        folder >= 0) {
-      ::fsync(folder);
-      ::close(folder);
-    }
+    const Descriptor folder(::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (folder.is_open()) ::fsync(folder.get());
     return true;
   }
 

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "vm/leaves.h"
+
 namespace toco::store {
 namespace {
 
@@ -217,14 +219,7 @@ Value to_value(const Type& type, const Word* leaves) {
 }
 
 std::vector<Word> from_value(const Value& value, const Type& type, Heap& heap) {
-  std::vector<Word> leaves(type.leaves.size());
-  try {
-    read_into(value, type, heap, leaves.data());
-  } catch (...) {
-    release(type.leaves, leaves.data());
-    throw;
-  }
-  return leaves;
+  return make_leaves(type.leaves, [&](Word* leaves) { read_into(value, type, heap, leaves); });
 }
 
 }  // namespace toco::store
