@@ -8,6 +8,7 @@
 namespace toco::testing {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -82,6 +83,22 @@ TEST(Diagnostics, JudgePresenceByForm) {
 TEST(Diagnostics, NameTheItemOfAnEmptyArray) {
   EXPECT_THAT(complaints("out a = map([], x => x.y)"),
               HasSubstr("the item of an empty array has no field `y`"));
+}
+
+TEST(Diagnostics, CallVectorsByTheirNames) {
+  EXPECT_THAT(complaints("let p: vec4 = vec3(1, 2, 3)\nout p"), HasSubstr("`p` is vec4, but receives vec3"));
+  EXPECT_THAT(complaints("let p: [ivec2] = {a: vec2(1, 2), b: vec2(3, 4), c: ivec3(5, 6, 7)}\nout p"),
+              HasSubstr("`p` is [ivec2], but receives {a: vec2, b: vec2, c: ivec3}"));
+  EXPECT_THAT(complaints("state p = 0\nnext p = vec2(1, 2)\nout p"), HasSubstr("`state p: vec2 = ...`"));
+  EXPECT_THAT(complaints("type vec2 = {u: f32}\nlet p: vec2 = {x: dt, y: dt}\nout p"),
+              HasSubstr("`p` is {u: f32}, but receives {x: f32, y: f32}"));
+}
+
+TEST(Diagnostics, SuggestTheUseOfAStandardModule) {
+  EXPECT_THAT(complaints("out a = draw.WHITE"), HasSubstr("fix: add `use std.draw`"));
+  EXPECT_THAT(complaints("in look: scene.Material\nout look"), HasSubstr("fix: add `use std.scene`"));
+  for (const char* source : {"out a = draw", "out a = paint.WHITE", "in a: paint.Color\nout a"})
+    EXPECT_THAT(complaints(source), AllOf(HasSubstr("error[unknown-"), Not(HasSubstr("use std")))) << source;
 }
 
 TEST(Diagnostics, CheckTestBlocksAndIgnoredArguments) {

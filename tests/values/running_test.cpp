@@ -186,6 +186,12 @@ TEST(Graphs, CodeReachesNoFileAndNoAsset) {
               HasSubstr("`secret` is not defined"));
 }
 
+// They are values, so other words would change the hashes of states that keep them.
+TEST(Graphs, ErrorsSpellVectorsOut) {
+  EXPECT_THAT(quoting::check_sealed({.source = "let p: vec2 = 1\nout p"}),
+              HasSubstr("`p` is {x: f32, y: f32}, but receives an integer literal"));
+}
+
 TEST(Graphs, CodeThatPassesALimitIsAnErrorValue) {
   EXPECT_EQ(
       first_tick("out e = graph.run(\"n => sort(range(n), x => -x)[0]\", 9000000, 0).error\nout after = 1",
