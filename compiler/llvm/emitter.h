@@ -220,6 +220,8 @@ class Emitter {
                          const std::function<Values(Value*)>& item);
   Values reduce_pairwise(const ir::Node& reduce, Value* count, bool varying,
                          const std::function<Values(Value*)>& item);
+  Values reduce_items(const ir::Node& reduce, Value* count, bool varying,
+                      const std::function<Values(Value*)>& item);
   Values zero_if_empty(const ir::Node& reduce, Value* count, Values results);
   void reduce(const Step& step);
 

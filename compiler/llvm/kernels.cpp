@@ -390,8 +390,7 @@ void Emitter::reduce_in_lanes(const Step& step, int lanes) {
           b_.CreateLoad(type_of(function_[leaf].type), partial(b_, partials, index, results.size())));
     return results;
   };
-  const Values results = ir::is_orderless(function_, node) ? reduce_in_order(node, pieces, false, of_piece)
-                                                           : reduce_pairwise(node, pieces, false, of_piece);
+  const Values results = reduce_items(node, pieces, false, of_piece);
   unbind_to(mark);
   define_results(step.node, zero_if_empty(node, items, results));
 }

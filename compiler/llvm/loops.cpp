@@ -245,6 +245,13 @@ Values Emitter::reduce_pairwise(const ir::Node& reduce, Value* count, bool varyi
   return leaves_of_tree();
 }
 
+/// Keeps to the language's pairing, unless the order cannot matter.
+Values Emitter::reduce_items(const ir::Node& reduce, Value* count, bool varying,
+                             const std::function<Values(Value*)>& item) {
+  return ir::is_orderless(function_, reduce) ? reduce_in_order(reduce, count, varying, item)
+                                             : reduce_pairwise(reduce, count, varying, item);
+}
+
 Values Emitter::zero_if_empty(const ir::Node& reduce, Value* count, Values results) {
   Value* empty = b_.CreateIsNull(count);
   for (std::size_t k = 0; k < results.size(); ++k) {
@@ -270,8 +277,7 @@ void Emitter::reduce(const Step& step) {
     mask_ = outer;
     return leaves;
   };
-  const Values results = ir::is_orderless(function_, node) ? reduce_in_order(node, count, varying, item)
-                                                           : reduce_pairwise(node, count, varying, item);
+  const Values results = reduce_items(node, count, varying, item);
   unbind_to(mark);
   define_results(step.node, zero_if_empty(node, count, results));
 }

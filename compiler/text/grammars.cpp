@@ -15,8 +15,6 @@ namespace {
 using graph::Notation;
 using Words = std::vector<std::string_view>;
 
-bool is_keyword(std::string_view word) { return std::ranges::find(keywords, word) != keywords.end(); }
-
 Words spellings(Notation notation) {
   Words words;
   for (const graph::OpInfo& row : graph::op_table) {

@@ -58,7 +58,6 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_hex_digit(char c) { return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F'); }
 bool is_word_start(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }
 bool is_word_part(char c) { return is_word_start(c) || is_digit(c); }
-bool is_keyword(std::string_view word) { return std::ranges::find(keywords, word) != std::end(keywords); }
 
 struct Character {
   utf8proc_int32_t code;  ///< Negative for a byte that is not UTF-8.

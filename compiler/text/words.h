@@ -2,6 +2,7 @@
 // these.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -11,6 +12,10 @@ namespace toco::syntax {
 inline constexpr auto keywords = std::to_array<std::string_view>(
     {"use",    "type", "in",   "test", "let", "fn",  "state", "next", "out",   "return",
      "expect", "when", "else", "and",  "or",  "not", "with",  "true", "false", "if"});
+
+constexpr bool is_keyword(std::string_view word) {
+  return std::ranges::find(keywords, word) != keywords.end();
+}
 
 /// A word that is a name, except before something of a certain kind.
 struct SoftKeyword {
