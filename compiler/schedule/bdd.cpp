@@ -7,6 +7,8 @@
 #include <string>
 #include <unordered_set>
 
+#include "compiler/ir/deep_stack.h"
+
 // The header points these names at its C++ wrappers.
 #undef bdd_ithvar
 #undef bdd_makeset
@@ -16,6 +18,9 @@ extern "C" int* bddrefstack;
 
 namespace toco::schedule {
 namespace {
+
+/// BuDDy ends the process if it is asked for 2^21.
+constexpr int max_variables = 2'000'000;
 
 std::mutex manager_mutex;
 
@@ -31,6 +36,8 @@ void on_error(int code) {
 }  // namespace
 
 Bdds::Bdds(int variables, int node_budget) : lock_(manager_mutex) {
+  if (variables > max_variables)
+    throw ir::TooLarge("the program has over " + std::to_string(max_variables) + " conditions");
   variables = std::max(variables, 1);
   const int initial_nodes = 2 * variables + std::min(node_budget / 2, 4000);
   if (bdd_init(initial_nodes + 8, 1000) != 0) throw OverBudget();

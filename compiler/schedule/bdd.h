@@ -18,6 +18,7 @@ struct OverBudget : std::exception {};
 /// No node is freed before then, so handles need no counting, and the budget bounds the total work.
 class Bdds {
  public:
+  /// @throws ir::TooLarge past two million variables.
   Bdds(int variables, int node_budget);
   ~Bdds();
   Bdds(const Bdds&) = delete;

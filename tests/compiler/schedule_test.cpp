@@ -77,6 +77,13 @@ std::string verdict(const std::string& source,
   return "";
 }
 
+TEST(Schedule, MoreConditionsThanBuddyTakesAreRefused) {
+  EXPECT_THAT([] { const schedule::Bdds bdds(1 << 21, 1000); },
+              ::testing::ThrowsMessage<ir::TooLarge>(::testing::HasSubstr("over 2000000 conditions")));
+  schedule::Bdds bdds(1, 1000);
+  EXPECT_EQ(bdds.size(bdds.variable(0)), 1);
+}
+
 TEST(Schedule, TheVerifierRefusesFaultyOnes) {
   using ::testing::HasSubstr;
   const std::string gated = "state x = 0\nnext x = work(x) when k > 2";
