@@ -58,7 +58,8 @@ const std::string& checked(const Tree& tree, const std::string& name, bool point
 std::uint64_t count_in(const Tree& tree, const std::string& digits) {
   std::uint64_t count = 0;
   const char* end = digits.data() + digits.size();
-  if (digits.empty() || std::from_chars(digits.data(), end, count).ptr != end) refuse_name(tree, digits);
+  const auto [stop, error] = std::from_chars(digits.data(), end, count);
+  if (error != std::errc{} || stop != end) refuse_name(tree, digits);
   return count;
 }
 

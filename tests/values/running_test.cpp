@@ -192,6 +192,15 @@ TEST(Graphs, ErrorsSpellVectorsOut) {
               HasSubstr("`p` is {x: f32, y: f32}, but receives an integer literal"));
 }
 
+TEST(Graphs, ACountTooLargeToReadIsNotTakenForZero) {
+  const auto test_for = [](const std::string& ticks) {
+    return quoting::source_of({"test", "t", {{"integer", ticks}, {"block"}}});
+  };
+  EXPECT_THAT(test_for("12"), HasSubstr("for 12 "));
+  EXPECT_THAT([&] { test_for("18446744073709551616"); },
+              testing::ThrowsMessage<Error>(HasSubstr("cannot be written")));
+}
+
 TEST(Graphs, CodeThatPassesALimitIsAnErrorValue) {
   EXPECT_EQ(
       first_tick("out e = graph.run(\"n => sort(range(n), x => -x)[0]\", 9000000, 0).error\nout after = 1",
