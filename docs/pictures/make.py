@@ -19,9 +19,9 @@ MISS = 116  # The tick on which the first serve reaches the player.
 
 
 def shoot_game(editor: Editor, name: str) -> None:
-    editor.press("shift+F4")
+    editor.press("ctrl+m")
     shoot(editor, name, "Game", "Timeline")
-    editor.press("shift+F4")
+    editor.press("ctrl+m")
 
 
 def find_the_bug(editor: Editor) -> None:

@@ -12,7 +12,7 @@ IMAGES = DOCS / "images"
 def restart(editor: Editor) -> None:
     """Leaves the game paused before its first tick."""
     if editor.find("toolbar/pause").text.startswith("Pause"):
-        editor.press("F5")
+        editor.press("F6")
     editor.find("toolbar/state", "Paused")
     editor.press("shift+F5")
     editor.find("toolbar/tick", "0")
@@ -21,12 +21,12 @@ def restart(editor: Editor) -> None:
 def play(editor: Editor, moves: Iterable[tuple[str, int]]) -> None:
     """Starts afresh, and holds each key for so many ticks. It goes step by step, so that every run is the same."""
     restart(editor)
-    editor.press("F4")
+    editor.press("ctrl+p")
     ticks = 0
     for key, count in moves:
         if key:
             editor.act("keydown", key)
-        editor.press("F6 " * count)
+        editor.press("F3 " * count)
         ticks += count
         editor.find("timeline/tick", str(ticks - 1))
         if key:

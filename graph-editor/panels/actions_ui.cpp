@@ -75,9 +75,13 @@ const Action* action_for(const Actions& actions, const Keystroke& key, bool game
   ImGuiIO& io = ImGui::GetIO();
   if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup) || ImGui::IsAnyMouseDown()) return nullptr;
   if (game_has_keyboard && !key.ctrl && !key.is_function_key()) return nullptr;
+  const bool steps = key.scancode == SDL_SCANCODE_F2 || key.scancode == SDL_SCANCODE_F3;
+  if (key.repeat && key.is_function_key() && !steps) return nullptr;
   const bool typing = ImGui::GetInputTextState(ImGui::GetActiveID()) != nullptr && ImGui::GetActiveID() != 0;
   for (const Action& action : actions) {
     if (typing && !action.while_typing) continue;
+    // A card that is still selected does not take the keys of time from a player.
+    if (game_has_keyboard && !key.ctrl && (action.menu == "Node" || action.menu == "Select")) continue;
     if (std::ranges::none_of(action.keys, [&](const std::string& chord) { return key.presses(chord); }))
       continue;
     if (!can_run(action) || (key.repeat && action.checked)) continue;

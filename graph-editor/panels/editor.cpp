@@ -92,7 +92,7 @@ Actions Editor::own_actions() {
        [this] { return !scale_; }},
       {.menu = "Help",
        .title = "Command palette",
-       .keys = {"Ctrl+Shift+P", "F3"},
+       .keys = {"Ctrl+Shift+P"},
        .run = [this] { palette_.open(); },
        .while_typing = true},
       {.menu = "Help",

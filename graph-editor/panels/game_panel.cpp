@@ -169,7 +169,7 @@ void GamePanel::draw_tools() const {
   if (!workspace_->status().has_program) return;
   const bool paused = workspace_->status().mode == Transport::Mode::Paused;
   const char* idle = paused ? "Click a shape to find its node" : "Click it to play";
-  const char* held = paused ? "Paused · F5 plays, Esc leaves" : "Playing · Esc leaves";
+  const char* held = paused ? "Paused · F6 plays, Esc leaves" : "Playing · Esc leaves";
   const ImVec2 at = ImGui::GetCursorScreenPos();
   widgets::draw_line({at.x, at.y + ImGui::GetStyle().FramePadding.y},
                      ImGui::GetWindowDrawList()->GetClipRectMax().x, has_keyboard_ ? held : idle,

@@ -111,11 +111,15 @@ void ProjectView::add_actions() {
       {"File", "Build the game with its source", {}, [this] { build_.press(true); }},
       {"Edit", "Undo", {"Ctrl+Z"}, [this] { workspace_.undo(); }},
       {"Edit", "Redo", {"Ctrl+Shift+Z", "Ctrl+Y"}, [this] { workspace_.redo(); }},
-      {"Game", "Pause or play", {"F5"}, [this] { workspace_.runner().set_paused(!paused()); }},
-      {"Game", "Step one tick", {"F6"}, [this] { step(); }},
+      {"Game", "Pause or play", {"F6"}, [this] { workspace_.runner().set_paused(!paused()); }},
+      {"Game", "Step one tick", {"F3", "."}, [this] { step(); }},
       {"Game", "Restart", {"Shift+F5"}, [this] { workspace_.runner().restart(); }},
-      {.menu = "Game", .title = "Give it the keyboard", .keys = {"F4"}, .run = play, .starts_group = true},
-      {"Game", "Fill the window", {"Shift+F4"}, [this] { layout_.toggle_maximised("Game"); }},
+      {.menu = "Game",
+       .title = "Give it the keyboard",
+       .keys = {"Ctrl+P"},
+       .run = play,
+       .starts_group = true},
+      {"Game", "Fill the window", {"Ctrl+M"}, [this] { layout_.toggle_maximised("Game"); }},
   };
   std::vector<Action>& all = workspace_.actions;
   all.insert(all.begin(), first.begin(), first.end());
@@ -196,11 +200,11 @@ void ProjectView::draw_toolbar() {
     workspace_.runner().restart();
   ImGui::SameLine(0, px(2));
   if (widgets::icon_button("toolbar/pause", paused() ? Icon::Play : Icon::Pause,
-                           paused() ? "Play (F5)" : "Pause (F5)", true, paused())) {
+                           paused() ? "Play (F6)" : "Pause (F6)", true, paused())) {
     workspace_.runner().set_paused(!paused());
   }
   ImGui::SameLine(0, px(2));
-  if (widgets::icon_button("toolbar/step", Icon::Step, "Step one tick (F6)")) step();
+  if (widgets::icon_button("toolbar/step", Icon::Step, "Step one tick (F3)")) step();
   ImGui::SameLine(0, px(10));
   if (tick_width > 0) draw_tick(tick_width);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "graph-editor/live/live_game.h"
@@ -128,6 +129,24 @@ void Traveller::rewrite_tick(std::int32_t tick, const StatePlace& place, const s
   if (replaces) session_->forget(from.id);
   last_edit_ = here().branch;
   origins_[*last_edit_] = "edit of " + place.state;
+}
+
+void Traveller::quick_save() {
+  const std::filesystem::path& file = take_over().options().quick_save;
+  attempt("Not saved", [&] {
+    store::save_snapshot(session_->machine(), file);
+    tell(fmt::format("Saved the game's state to {}. F9 loads it.", file.filename().string()));
+  });
+}
+
+void Traveller::quick_load() {
+  Transport& transport = take_over();
+  if (std::error_code ignored; !std::filesystem::exists(transport.options().quick_save, ignored))
+    return tell("There is no quick save yet. F5 makes one.");
+  const BranchId before = here().branch;
+  transport.quick_load();
+  if (here().branch == before) return tell("The quick save was not loaded. The Log panel says why.", true);
+  origins_[here().branch] = "quick load";
 }
 
 void Traveller::start_task(std::string title, Span span) {

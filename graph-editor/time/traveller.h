@@ -48,6 +48,10 @@ class Traveller {
   /// not live.
   void send(const std::string& port, const std::string& text);
 
+  /// As in `toco run`, and with its file. A load starts a branch with no past.
+  void quick_save();
+  void quick_load();
+
   /// Tasks. This one runs the inputs from the tick on view to the branch's end through the latest program.
   void replay();
   /// Runs a test's inputs through the latest program, in a branch with no past.

@@ -10,6 +10,7 @@
 namespace toco::editor {
 
 using Mode = Transport::Mode;
+using time::Traveller;
 
 struct TimeViews::Parts {
   Parts(Workspace& workspace, std::function<void()> wake) : helm(workspace, std::move(wake)) {}
@@ -25,18 +26,21 @@ struct TimeViews::Parts {
   }
   Action& last_action() const { return helm.workspace().actions.back(); }
 
+  /// The function keys are those of `toco run`.
   void add_moving_actions() {
     add("Play backward", {"F7"}, [this] { helm.toggle(Mode::Backward); });
     add("Play forward", {"F8"}, [this] { helm.toggle(Mode::Forward); });
     add("Slower", {"Ctrl+F7"}, [this] { helm.change_speed(-1); });
     add("Faster", {"Ctrl+F8"}, [this] { helm.change_speed(1); });
-    add("One tick back", {"Shift+F6"}, [this] { helm.step(-1); }, true);
-    add("One second back", {"Shift+F7"}, [this] { helm.step(-helm.ticks_per_second()); });
-    add("One second on", {"Shift+F8"}, [this] { helm.step(helm.ticks_per_second()); });
+    add("One tick back", {"F2", ","}, [this] { helm.step(-1); }, true);
+    add("One second back", {"Shift+F2"}, [this] { helm.step(-helm.ticks_per_second()); });
+    add("One second on", {"Shift+F3"}, [this] { helm.step(helm.ticks_per_second()); });
     add("To the start", {"Ctrl+Home"}, [this] { helm.seek(0); });
     add("To the end", {"Ctrl+End"}, [this] { helm.seek(std::numeric_limits<std::int32_t>::max() - 1); });
-    add("Next branch", {"Ctrl+F6"}, [this] { helm.switch_branch(1); });
-    add("Previous branch", {"Ctrl+Shift+F6"}, [this] { helm.switch_branch(-1); });
+    add("Next branch", {"F4"}, [this] { helm.switch_branch(1); });
+    add("Previous branch", {"Shift+F4"}, [this] { helm.switch_branch(-1); });
+    add("Quick save", {"F5"}, [this] { helm.workspace().runner().travel(&Traveller::quick_save); }, true);
+    add("Quick load", {"F9"}, [this] { helm.workspace().runner().travel(&Traveller::quick_load); });
   }
 
   void add_replay_actions(Layout& layout) {
@@ -63,7 +67,7 @@ struct TimeViews::Parts {
         true);
     add("Next bookmark", {"Ctrl+PageDown"}, [this] { helm.go_to_next_bookmark(1); });
     add("Previous bookmark", {"Ctrl+PageUp"}, [this] { helm.go_to_next_bookmark(-1); });
-    add("Start a test's span here", {"Ctrl+F10"}, [this] { helm.start_span(); }, true);
+    add("Start a test's span here", {"Shift+F10", "Ctrl+F10"}, [this] { helm.start_span(); }, true);
     add("End a test's span here", {"Ctrl+Shift+F10"}, [this] { helm.end_span(); });
     add("Save the span as a test…", {"F10"}, [this, &layout] {
       layout.show("Timeline");

@@ -62,7 +62,8 @@ void TimelineBar::draw_transport() {
   const bool forward = helm_->mode() == Mode::Forward || helm_->mode() == Mode::Live;
   if (widgets::icon_button("timeline/start", Icon::ToStart, "To the start (Ctrl+Home)")) helm_->seek(0);
   beside();
-  if (widgets::icon_button("timeline/step_back", Icon::StepBack, "One tick back (Shift+F6)")) helm_->step(-1);
+  if (widgets::icon_button("timeline/step_back", Icon::StepBack, "One tick back (F2, or the comma key)"))
+    helm_->step(-1);
   beside();
   if (widgets::icon_button("timeline/backward", backward ? Icon::Pause : Icon::PlayBack,
                            backward ? "Pause (F7)" : "Play backward (F7)", true, backward)) {
@@ -74,7 +75,7 @@ void TimelineBar::draw_transport() {
     helm_->toggle(Mode::Forward);
   }
   beside();
-  if (widgets::icon_button("timeline/step", Icon::Step, "One tick on (F6)")) helm_->step(1);
+  if (widgets::icon_button("timeline/step", Icon::Step, "One tick on (F3)")) helm_->step(1);
   beside();
   if (widgets::icon_button("timeline/end", Icon::ToEnd, "To the end (Ctrl+End)")) helm_->seek(last_tick);
 }

@@ -302,6 +302,20 @@ TEST_F(Travelling, AFailedTestOpensAtItsTickAndCanBeUpdated) {
   EXPECT_EQ(result_of("run").verdict, suite::Verdict::Passed);
 }
 
+TEST_F(Travelling, AQuickLoadGoesOnFromTheQuickSave) {
+  start();
+  play();
+  travel(&Traveller::quick_load);
+  EXPECT_THAT(next_message(), HasSubstr("no quick save"));
+  seek(20);
+  travel(&Traveller::quick_save);
+  seek(59);
+  travel(&Traveller::quick_load);
+  EXPECT_EQ(overview().tick, 21);
+  EXPECT_EQ(outputs(), reference(game())[21]);
+  EXPECT_EQ(branch().origin, "quick load");
+}
+
 TEST_F(Travelling, AnEndlessTestCanBeStopped) {
   const auto source =
       R"(test "endless" { expect loop(2000000000, tick, (a, i) => loop(2000000000, a, (b, j) => b * 3 + j)) == 1 })";

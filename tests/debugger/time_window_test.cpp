@@ -32,9 +32,9 @@ class Timeline : public Editing {
   void open(const std::string& source = walker) {
     edit_source(source);
     find("timeline/branch/1");
-    press("F5 shift+F5");
+    press("F6 shift+F5");
     if (!has("timeline/tick", "")) throw std::runtime_error("the game did not restart");
-    press("shift+F8 shift+F8");
+    press("shift+F3 shift+F3");
     if (!has("timeline/tick", "119")) throw std::runtime_error("the game did not step");
   }
 
@@ -59,7 +59,7 @@ TEST_F(Timeline, ScrubsStepsAndPlaysBothWays) {
   ASSERT_TRUE(has("output/x", "30"));
   EXPECT_TRUE(draws(40, 0xffffffff));
   EXPECT_TRUE(draws(110, 0x000000ff));
-  press("shift+F6 shift+F6 F6");
+  press("F2 comma F3");
   ASSERT_TRUE(has("timeline/tick", "29"));
   press("ctrl+b");
   press("ctrl+a");
@@ -88,18 +88,30 @@ TEST_F(Timeline, ScrubsStepsAndPlaysBothWays) {
   close();
 }
 
+TEST_F(Timeline, ASelectedCardLeavesTheKeysOfTimeToAPlayer) {
+  open();
+  click("outline/States/jumps");
+  press("F2");
+  ASSERT_TRUE(has("popup/text", "jumps"));
+  press("Escape ctrl+p F2");
+  ASSERT_TRUE(has("timeline/tick", "118"));
+  press("F5 shift+F2 F9");
+  EXPECT_TRUE(has("timeline/branch/2", "quick load, tick 119, current"));
+  close();
+}
+
 TEST_F(Timeline, ShowsInputsAndBranches) {
   open();
   click(place_of(49));
-  press("F4");
+  press("ctrl+p");
   act("keydown w");
-  press("shift+F8");
+  press("shift+F3");
   act("keyup w");
   press("Escape");
   ASSERT_TRUE(has("output/x", "109")) << "steps through the past take no new keys";
-  press("ctrl+End F4");
+  press("ctrl+End ctrl+p");
   act("keydown w");
-  press("shift+F8");
+  press("shift+F3");
   ASSERT_TRUE(has("timeline/tick", "179"));
   act("keyup w");
   press("Escape");
@@ -111,12 +123,12 @@ TEST_F(Timeline, ShowsInputsAndBranches) {
   ASSERT_TRUE(has("timeline/branch/2", "played on, tick 50, current"));
   EXPECT_TRUE(has("timeline/lane/jump", "tick 50 = true; "));
   EXPECT_TRUE(lacks("timeline/lane/w"));
-  press("F6");
+  press("F3");
   EXPECT_TRUE(has("output/jumps", "1"));
   click(place_of(150, "timeline/branch/1"));
   EXPECT_TRUE(has("output/x", "180"));
   EXPECT_TRUE(has("output/jumps", "0"));
-  press("ctrl+F6");
+  press("F4");
   EXPECT_TRUE(has("timeline/branch/2", EndsWith("current")));
   close();
 }

@@ -18,9 +18,9 @@ class Debugging : public Editing {
   void open(const std::string& source) {
     edit_source(source_ = source);
     if (!has("toolbar/state", "Running")) throw std::runtime_error("the game did not start");
-    press("alt+1 F5 shift+F5");
+    press("alt+1 F6 shift+F5");
     if (!has("toolbar/tick", "0")) throw std::runtime_error("the game did not restart");
-    press("shift+F8");
+    press("shift+F3");
     if (!has("values/tick", "59")) throw std::runtime_error("the game did not step");
   }
 
@@ -58,19 +58,19 @@ out beat
     EXPECT_TRUE(has("values/tick", std::to_string(tick)));
     for (const char* name : {"ball", "wave", "beat"})
       EXPECT_TRUE(has(std::string("value/") + name, expected(name, tick)));
-    press(tick == 59 ? "F6" : "shift+F7");
+    press(tick == 59 ? "F3" : "shift+F2");
   }
   hover(at("value/wave"));
   EXPECT_TRUE(has("hover/plot", StartsWith("61 of ticks 0 to 60,")));
-  press("F5");
+  press("F6");
   EXPECT_TRUE(has("flash/value/beat"));
 
-  press("F5 v");
+  press("F6 v");
   ASSERT_TRUE(lacks("value/wave"));
   ASSERT_TRUE(has("values/tick", ""));
   const std::string inspected = find("values/inspected").text;
   const std::string tick = find("toolbar/tick").text;
-  press("shift+F8");
+  press("shift+F3");
   ASSERT_TRUE(has("toolbar/tick", testing::Ne(tick)));
   EXPECT_EQ(find("values/inspected").text, inspected);
   close();
@@ -162,7 +162,7 @@ out shot
   EXPECT_THAT((std::array{find("debug/gate/0").text, find("debug/gate/1").text}),
               testing::UnorderedElementsAre("`level > 5` is not true", "`tick % 2 == 0` is not true"));
   EXPECT_TRUE(has("gate/armed"));
-  press("shift+F6");
+  press("comma");
   ASSERT_TRUE(lacks("debug/gate/1"));
   click("debug/gate/0");
   EXPECT_TRUE(has("card/armed", "selected"));
@@ -195,10 +195,10 @@ out due
 out rates
 )");
   click("card/due");
-  press("b shift+b F5");
+  press("b shift+b F6");
   ASSERT_TRUE(has("debug/answer", "Paused on tick 70: `due` fired"));
   EXPECT_TRUE(has("value/due", "70"));
-  press("F5");
+  press("F6");
   ASSERT_TRUE(has("debug/answer", "Paused on tick 97: a NaN reached `rates[2]`"));
   EXPECT_TRUE(has("debug/site", AllOf(StartsWith("made by `sqrt("), HasSubstr("item 2"))));
   EXPECT_TRUE(has("card/root", "selected"));
@@ -226,15 +226,15 @@ out screen = [draw.canvas(vec2(160, 90)), dot_at(15), title] ++ map(range(4), i 
   EXPECT_TRUE(has("item/canvas", "item 2 of 0–3"));
   click(place(15, 45));
   EXPECT_TRUE(has("value/Parameters/x", "15.0"));
-  press("F5");
+  press("F6");
   ASSERT_TRUE(has("toolbar/state", "Running"));
   click(place(80, 12), Left, "ctrl+shift");
   EXPECT_TRUE(has("card/title", "selected"));
-  press("F5");
+  press("F6");
   ASSERT_TRUE(has("toolbar/state", "Running"));
   click(place(140, 45), Left, "alt");
   EXPECT_TRUE(has("value/Parameters/x", "140.0"));
-  press("F5");
+  press("F6");
   click("game/pick");
   click(place(50, 45));
   EXPECT_TRUE(has("value/Parameters/x", "50.0"));

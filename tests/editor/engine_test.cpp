@@ -42,7 +42,7 @@ TEST_F(EditingAGame, ThePictureFollowsItsSourceWhileTheGameIsPaused) {
   write_png({{1, 1}, {255, 0, 0, 255}}, sandbox.folder / "a.png");
   edit_source("use std.draw\nout screen = [draw.picture(asset(\"a.png\"), vec2(0, 0), vec2(1280, 720))]\n");
   ASSERT_TRUE(has("toolbar/state", "Running"));
-  press("F5");
+  press("F6");
   const Pixel middle = at("game");
   ASSERT_TRUE(shows(middle.x, middle.y, 0xff0000ff));
   write_png({{1, 1}, {0, 0, 255, 255}}, sandbox.folder / "a.png");

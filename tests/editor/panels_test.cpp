@@ -145,7 +145,7 @@ TEST_F(Editing, UndoInTheTextViewTakesBackOnlyWhatWasJustTyped) {
 
 TEST_F(Editing, NoKeyIsLostWhilePopupsOpenAndClose) {
   edit_source("out one = 1\n");
-  press("F3 t e x t space p Return ctrl+shift+p o u t l i n e Return F1");
+  press("ctrl+shift+p t e x t space p Return ctrl+shift+p o u t l i n e Return F1");
   EXPECT_TRUE(has("keys/Undo", "Ctrl+Z"));
   EXPECT_TRUE(has("panel/Text"));
   EXPECT_TRUE(lacks("panel/Outline"));

@@ -67,7 +67,7 @@ TEST_F(Editing, TheLayoutIsRememberedAndDamagedSettingsDoNoHarm) {
   EXPECT_TRUE(lacks("panel/Inspector"));
   EXPECT_TRUE(has("panel/Log"));
   EXPECT_TRUE(has("panel/Text"));
-  press("F3");
+  press("ctrl+shift+p");
   type("reset lay\n");
   EXPECT_TRUE(has("panel/Inspector"));
   const int height = find("toolbar/undo").height;
@@ -132,9 +132,9 @@ out screen = [draw.canvas(vec2(16, 9), draw.hex(0x204060) when presses == 0 else
   ASSERT_TRUE(has("toolbar/state", "Paused"));
   EXPECT_TRUE(has("output/presses", "3"));
   const int tick = std::stoi(find("toolbar/tick").text);
-  press("F6");
+  press("F3");
   ASSERT_TRUE(has("toolbar/tick", std::to_string(tick + 1)));
-  press("F5 shift+F5 shift+F4");
+  press("F6 shift+F5 ctrl+m");
   ASSERT_TRUE(has("output/presses", "0"));
   EXPECT_TRUE(lacks("panel/Outline"));
   ASSERT_TRUE(shows(300, 400, 0x204060ff));

@@ -28,12 +28,12 @@ constexpr std::string_view editing_keys[] = {
     "Ctrl+Shift+E", "I", "L", "N", "Ctrl+J", "Shift+H", "Alt+Shift+Left", "Shift+Down", "Alt+Up", "Ctrl+Shift+Z"};
 constexpr std::string_view moving_keys[] = {
     "Left", "Right", "Up", "Down", "Ctrl+Right", "Return", "Ctrl+Return", "Backspace", "Home", "F", "1", "S", "G",
-    "Ctrl+A", "Shift+F10", "Tab", "Escape", "F1", "F4", "Space"};
+    "Ctrl+A", "Shift+F10", "Tab", "Escape", "F1", "Ctrl+P", "Space"};
 constexpr std::string_view panel_keys[] = {
     "Alt+0", "Alt+1", "Alt+2", "Alt+3", "Alt+4", "Alt+5", "Alt+6", "Alt+A", "Alt+D", "Alt+P", "Alt+S", "Alt+T",
     "Alt+V", "Alt+W", "Ctrl+S"};
 constexpr std::string_view debugging_keys[] = {
-    "F5", "F5", "F6", "Shift+F6", "F7", "F8", "Shift+F7", "Shift+F8", "Ctrl+Home", "Ctrl+End", "Ctrl+B", "Ctrl+F6",
+    "F6", "F6", "F3", "F2", "F7", "F8", "Shift+F2", "Shift+F3", "Ctrl+Home", "Ctrl+End", "Ctrl+B", "F4", "F5", "F9",
     "Ctrl+F7", "Ctrl+F8", "Ctrl+PageUp", "Ctrl+R", "Ctrl+Shift+R", "F10", "V", "P", "W", "Y", "Shift+Y", "B", "Shift+B"};
 /// Each opens a field.
 constexpr std::string_view asking_keys[] = {
@@ -109,7 +109,7 @@ class Monkey {
   /// Leaves what is open, and brings the panels back.
   void tidy_up() {
     for (int level = 0; level < 3; ++level) press("Escape");
-    press("F3");
+    press("Ctrl+Shift+P");
     type("Reset the layout");
     press("Return");
   }
@@ -208,7 +208,7 @@ testing::AssertionResult comes_to_run(Monkey& monkey) {
     state = text_of(monkey.editor(), "toolbar/state");
     return state == "Running" || state == "Paused";
   });
-  if (state == "Paused") monkey.press("F5");
+  if (state == "Paused") monkey.press("F6");
   return runs ? testing::AssertionSuccess() : testing::AssertionFailure() << "the toolbar says: " << state;
 }
 
