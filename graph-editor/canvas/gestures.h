@@ -36,6 +36,8 @@ std::unique_ptr<Gesture> press(Stage& stage, ImGuiMouseButton button);
 const Socket* best_socket(const Stage& stage, const Box& box, const WireLook& look);
 /// Of the plug that has that outlet, if there is one.
 WireLook look_of(const Stage& stage, const Outlet& outlet);
+/// What a wire that is dropped on that inlet does. On `screen`, drawings join those that are there.
+Command connection(const Stage& stage, const Outlet& from, const Inlet& to);
 Command reroute_at(const Stage& stage, const Inlet& wire, Spot at);
 /// A `Move` of each card by its offset.
 Move move_by(const Scene& scene, const std::vector<std::pair<StableId, Spot>>& offsets);

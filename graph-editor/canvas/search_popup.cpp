@@ -124,10 +124,9 @@ class Search : public Popup {
       return;
     }
     screen->operands.front().fit = Fit::exactly(type);
-    if (type.kind != TypeKind::Record) return;
-    screen->pattern = "out screen = [$]";
+    if (type.kind == TypeKind::Record) screen->pattern = "out screen = [$]";
     for (const Box& box : stage_.scene().boxes) {
-      if (box.kind == CardKind::Output && box.name == "screen") screen_ = Inlet{Inlet::Kind::Append, box.id};
+      if (box.kind == CardKind::Output && box.name == "screen") screen_ = Inlet{Inlet::Kind::Input, box.id};
     }
   }
 
@@ -213,7 +212,8 @@ class Search : public Popup {
 
   [[nodiscard]] Command command_for(const Entry* entry) const {
     if (entry != nullptr && entry->wire && to_) return Connect{{*entry->wire}, *to_};
-    if (entry != nullptr && entry->title == "Screen" && from_ && screen_) return Connect{*from_, *screen_};
+    if (entry != nullptr && entry->title == "Screen" && from_ && screen_)
+      return connection(stage_, *from_, *screen_);
     AddText add{site_.where, {}, stage_.position_of(site_), from_, to_};
     add.text = entry == nullptr ? *typed_ : entry->text(from_ ? operand_of(*entry) : std::nullopt);
     return add;

@@ -2,9 +2,11 @@
 #include <algorithm>
 #include <cmath>
 #include <ranges>
+#include <unordered_set>
 
 #include "graph-editor/canvas/gestures.h"
 #include "graph-editor/canvas/popups.h"
+#include "graph-editor/edit/inlets.h"
 #include "graph-editor/model/catalogue.h"
 #include "graph-editor/ui/theme.h"
 
@@ -14,6 +16,21 @@ namespace {
 constexpr float snap_points = 22;
 
 bool is_wired(const Socket& socket) { return socket.source.has_value(); }
+
+/// Whether `card` is `source`, or wires lead from that to it.
+bool comes_from(const Scene& scene, const Box* card, const Box* source) {
+  std::unordered_set<const Box*> seen;
+  for (std::vector<const Box*> pending{card}; !pending.empty();) {
+    const Box* box = pending.back();
+    pending.pop_back();
+    if (box == nullptr || !seen.insert(box).second) continue;
+    if (box == source) return true;
+    for (const Socket& socket : box->sockets) {
+      if (socket.source) pending.push_back(scene.find(socket.source->node));
+    }
+  }
+  return false;
+}
 
 /// A wire whose one end follows the pointer.
 class LooseWire : public Gesture {
@@ -103,18 +120,9 @@ class WireForward : public LooseWire {
     return hit.socket != nullptr ? hit.socket : best_socket(stage, *hit.box, look_of(stage, from_));
   }
 
-  /// One drawing command that is dropped on `screen` joins those that are there.
-  [[nodiscard]] Inlet inlet() const {
-    const graph::Node* node = stage.node(target_->inlet.node);
-    const Type* type = look_of(stage, from_).type;
-    const bool joins = node != nullptr && node->kind == graph::NodeKind::Output && node->name == "screen" &&
-                       type != nullptr && type->kind == TypeKind::Record && look_.tint == Tint::Drawing;
-    return joins ? Inlet{Inlet::Kind::Append, node->id} : target_->inlet;
-  }
-
   void connect() const {
     if (old_ && old_->inlet == target_->inlet) return;
-    std::vector<Command> commands{Connect{from_, inlet()}};
+    std::vector<Command> commands{connection(stage, from_, target_->inlet)};
     if (old_) commands.emplace_back(Disconnect{old_->inlet});
     stage.workspace.request_vetted(old_ ? "Move a wire" : "Connect", std::move(commands));
   }
@@ -244,6 +252,25 @@ WireLook look_of(const Stage& stage, const Outlet& outlet) {
   if (box == nullptr) return {};
   const auto plug = std::ranges::find(box->plugs, outlet, &Plug::outlet);
   return plug == box->plugs.end() ? WireLook{} : plug->look;
+}
+
+Command connection(const Stage& stage, const Outlet& from, const Inlet& to) {
+  const Scene& scene = stage.scene();
+  const Box* screen = scene.find(to.node);
+  const WireLook look = look_of(stage, from);
+  if (screen == nullptr || screen->id != to.node || screen->kind != CardKind::Output ||
+      screen->name != "screen" || look.type == nullptr || look.tint != Tint::Drawing) {
+    return Connect{from, to};
+  }
+  if (look.type->kind == TypeKind::Record) return Connect{from, {Inlet::Kind::Append, screen->id}};
+  // An array that is made from the present picture has that in it already.
+  const std::optional<Outlet>& shown = screen->sockets.front().source;
+  if (shown && comes_from(scene, scene.find(from.node), scene.find(shown->node))) return Connect{from, to};
+  const Inlet end{Inlet::Kind::Append, screen->id, 0, std::string(edit::whole_array)};
+  if (!look.dashed) return Connect{from, end};
+  // Joined as it is, an absent array would take the whole picture with it.
+  const Site site = stage.vacant({stage.holder_of(*screen), screen->rect.min - Spot{usual_card.x, 0}});
+  return AddText{site.where, "? else []", stage.position_of(site), from, end};
 }
 
 Command reroute_at(const Stage& stage, const Inlet& wire, Spot at) {

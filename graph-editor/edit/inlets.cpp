@@ -170,8 +170,17 @@ End append_to_output(Draft& draft, NodeIndex output) {
   return draft.append(array, draft.hole());
 }
 
+/// After all that an output has, or in its place if that is nothing.
+End join_to_output(Draft& draft, NodeIndex output) {
+  const Node& value = draft[draft.at({output, 0})];
+  if (value.kind == NodeKind::Hole || (value.kind == NodeKind::Array && value.inputs.empty()))
+    return {output, 0};
+  return extend(draft, {output, 0}, Op::Join, draft.hole());
+}
+
 End append_to(Draft& draft, NodeIndex node, const std::string& label) {
-  if (draft[node].kind == NodeKind::Output) return append_to_output(draft, node);
+  if (draft[node].kind == NodeKind::Output)
+    return label == whole_array ? join_to_output(draft, node) : append_to_output(draft, node);
   if (const Cards::Card* select = select_at(draft, node)) return add_row(draft, *select);
   const NodeKind kind = draft[node].kind;
   const bool named_call =

@@ -1,6 +1,8 @@
 // From the inlets and outlets that views speak of to the wires of a draft.
 #pragma once
 
+#include <string_view>
+
 #include "graph-editor/edit/edit.h"
 
 namespace toco::editor::edit {
@@ -10,6 +12,9 @@ struct Source {
   NodeIndex definition{};
   std::string field;
 };
+
+/// The label of an output's `Append` inlet that takes a whole array, and not one more item.
+inline constexpr std::string_view whole_array = "++";
 
 /// The wires that an inlet has: none, one, or for a variable several.
 Ends find_ends(Edit& edit, const Inlet& inlet);

@@ -139,6 +139,20 @@ TEST_F(Editing, AnOutputTakesAFurtherItem) {
   }
 }
 
+TEST_F(Editing, AnOutputTakesAFurtherArray) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"?", "a"},
+      {"[]", "a"},
+      {"[1]", "[1] ++ a"},
+      {"range(2) ++ [1]", "range(2) ++ [1] ++ a"},
+      {"[1] when tick > 0 else []", "([1] when tick > 0 else []) ++ a"}};
+  for (const auto& [before, after] : cases) {
+    open("let a = [tick]\nout o = " + before + "\n");
+    EXPECT_EQ(run(Connect{{id("a")}, {Kind::Append, id("o"), 0, "++"}}),
+              "let a = [tick]\nout o = " + after + "\n");
+  }
+}
+
 TEST_F(Editing, CopiedTextBringsWhatItNeedsOnce) {
   open("fn f(x) = x + 1\nlet a = tick\nlet b = f(a)\n");
   const std::string copied = copy_text(project, module, {id("b")});

@@ -116,6 +116,24 @@ TEST_F(Canvas, DrawingCommandsJoinTheScreenThatIsThere) {
   EXPECT_THAT(program(), testing::EndsWith("out screen = [a, b]"));
 }
 
+TEST_F(Canvas, AnArrayOfDrawingsJoinsTheScreenUnlessItIsMadeFromIt) {
+  open(
+      "use std.draw\nlet a = [draw.canvas(vec2(64, 36))]\nlet b = slice(a, 0, 1)\nlet c = a when tick > 9\n"
+      "out screen = a\n");
+  const auto wire = [&](const std::string& plug) {
+    await_types();
+    press("Escape Home");
+    ASSERT_TRUE(has("canvas", "still"));
+    drag(plug, "card/screen");
+  };
+  wire("plug/b");
+  EXPECT_THAT(program(), testing::EndsWith("out screen = b"));
+  wire("plug/a");
+  EXPECT_THAT(program(), testing::EndsWith("out screen = b ++ a"));
+  wire("plug/c");
+  EXPECT_THAT(program(), testing::EndsWith("out screen = b ++ a ++ (c else [])"));
+}
+
 TEST_F(Canvas, TheNameBesideAWireCanBeTypedOver) {
   open("let odd = tick % 2 == 1\nout n = 1 when odd\n");
   click("box/Select/when");
