@@ -91,7 +91,7 @@ void add_pale(const Picture& ghost, Picture::Command command, Picture& both) {
 
 Ghost::Ghost(std::shared_ptr<const Script> script)
     : script_(std::move(script)),
-      machine_(script_->builds.begin()->second.program),
+      machine_(script_->builds.begin()->second.program, {.dt = script_->dt}),
       game_(machine_),
       feeder_(script_->take) {
   if (script_->take.snapshot.kind() != store::Kind::None)

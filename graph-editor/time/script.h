@@ -21,6 +21,7 @@ struct Script {
   /// By the tick on which each takes over. The first is that of `take.first`.
   std::map<std::int32_t, Build> builds;
   std::multimap<std::int32_t, Edit> edits;
+  float dt = MachineOptions().dt;  ///< Of a take that has no snapshot.
 };
 
 /// Makes the script of some ticks of a session's current branch, by running them again.

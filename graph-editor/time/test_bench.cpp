@@ -142,10 +142,12 @@ void TestBench::open(std::shared_ptr<const Revision> revision, const TestName& t
                [&shared, revision = std::move(revision), test, tick](const suite::Engine& engine) {
                  const suite::RecordedTest recorded(test.recording, revision->project, engine);
                  const Take& span = recorded.span();
+                 const float dt = read_recording(test.recording).dt;
                  const Build build{destroyed_in_background(recorded.recorded_program()), span.program};
-                 TestRun run{test.text, std::make_shared<const Script>(Script{span, {{span.first, build}}}),
-                             std::make_shared<const Script>(Script{recorded.carried_span()}),
-                             tick.value_or(span.first)};
+                 TestRun run{
+                     test.text, std::make_shared<const Script>(Script{span, {{span.first, build}}, {}, dt}),
+                     std::make_shared<const Script>(Script{.take = recorded.carried_span(), .dt = dt}),
+                     tick.value_or(span.first)};
                  shared.change([&] {
                    if (shared.current.get() == engine.interrupter) shared.opened = std::move(run);
                  });
@@ -157,7 +159,8 @@ void TestBench::open_recording(std::shared_ptr<const Revision> revision, const f
   shared.start(
       shared.take_turn(true), "The recording cannot be shown",
       [&shared, revision = std::move(revision), file](const suite::Engine& engine) {
-        std::vector<Take> takes = read_recording(file).takes;
+        auto recording = read_recording(file);
+        std::vector<Take>& takes = recording.takes;
         std::erase_if(takes, [](const Take& take) { return take.first == take.end; });
         if (takes.empty()) throw Error("it holds no ticks");
         Take& take = takes.back();
@@ -166,8 +169,8 @@ void TestBench::open_recording(std::shared_ptr<const Revision> revision, const f
         const Build build{destroyed_in_background(engine.build(revision->project, take.end - take.first)),
                           revision->value};
         TestRun run{file.filename().string(),
-                    std::make_shared<const Script>(Script{take, {{take.first, build}}}),
-                    std::make_shared<const Script>(Script{take}), take.end - 1};
+                    std::make_shared<const Script>(Script{take, {{take.first, build}}, {}, recording.dt}),
+                    std::make_shared<const Script>(Script{.take = take, .dt = recording.dt}), take.end - 1};
         shared.change([&] {
           if (shared.current.get() == engine.interrupter) shared.opened = std::move(run);
         });

@@ -179,7 +179,8 @@ void Traveller::show_test(TestRun test) {
     start_task("Running " + test.name, {take.first, take.end});
     task_origin_ = "test " + test.name;
     after_task_.tick = test.tick;
-    session_->restore(build, afresh ? store::take_snapshot(Machine(build.program)) : take.snapshot);
+    session_->restore(build, afresh ? store::take_snapshot(Machine(build.program, {.dt = test.carried->dt}))
+                                    : take.snapshot);
     rerun_.emplace(*session_, game_->playable(), test.carried, test.recorded);
   });
 }

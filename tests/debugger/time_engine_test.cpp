@@ -107,8 +107,8 @@ class Travelling : public testing::Test {
   }
 
   void save(Span span, const std::string& name) {
-    travel([&](Traveller& traveller) {
-      traveller.cut_test(span, bench.saver(revision, name, MachineOptions().dt));
+    travel([&, dt = overview().dt](Traveller& traveller) {
+      traveller.cut_test(span, bench.saver(revision, name, dt));
     });
   }
   std::string next_message() {
@@ -314,6 +314,20 @@ TEST_F(Travelling, AQuickLoadGoesOnFromTheQuickSave) {
   EXPECT_EQ(overview().tick, 21);
   EXPECT_EQ(outputs(), reference(game())[21]);
   EXPECT_EQ(branch().origin, "quick load");
+}
+
+TEST_F(Travelling, ATestFromTheStartOpensAtItsTickRate) {
+  start("use std.window\nout window = [window.tick_rate(4)]\nstate t = 0.0\nnext t = t + dt\nout t\n");
+  step(10);
+  save({0, 10}, "slow");
+  next_message();
+  bench.open(revision, list_tests(revision->project, file).at(0), 8);
+  TestRun test;
+  ASSERT_TRUE(
+      eventually([&] { return (test = bench.take_opened().value_or(TestRun())).recorded != nullptr; }));
+  travel([&](Traveller& traveller) { traveller.show_test(test); });
+  EXPECT_EQ(overview().dt, 0.25F);
+  EXPECT_EQ(branch().comparison, (Comparison{{0, 10}, std::nullopt}));
 }
 
 TEST_F(Travelling, AnEndlessTestCanBeStopped) {
