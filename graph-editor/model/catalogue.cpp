@@ -10,6 +10,7 @@
 #include "compiler/graph/walk.h"
 #include "compiler/text/load.h"
 #include "graph-editor/model/library_uses.h"
+#include "graph-editor/model/signatures.h"
 #include "stdlib/embedded.h"
 
 namespace toco::editor {
@@ -35,26 +36,8 @@ const Project& standard_project() {
   return project;
 }
 
-/// An annotation as it is written.
-std::string spell_type(const Graph& graph, NodeIndex index) {
-  const Node& node = graph[index];
-  if (node.kind == NodeKind::ArrayType) {
-    const std::string item = spell_type(graph, node.inputs.front().from);
-    return node.number > 1 ? fmt::format("[{}, {}]", item, node.number) : fmt::format("[{}]", item);
-  }
-  if (node.kind == NodeKind::RecordType) {
-    std::vector<std::string> fields;
-    for (const graph::Wire& wire : node.inputs) {
-      fields.push_back(fmt::format("{}: {}", wire.label, spell_type(graph, wire.from)));
-    }
-    return fmt::format("{{{}}}", fmt::join(fields, ", "));
-  }
-  const bool qualified = node.kind == NodeKind::TypeName && !node.inputs.empty();
-  return qualified ? graph[node.inputs.front().from].name + "." + node.name : node.name;
-}
-
 std::string annotation(const Graph& graph, const Node& node) {
-  return node.type ? ": " + spell_type(graph, node.type->from) : "";
+  return node.type ? ": " + type_text(graph, node.type->from) : "";
 }
 
 /// The members of each scope around a node, the innermost first, and the node's own.

@@ -7,6 +7,7 @@
 
 #include "compiler/graph/walk.h"
 #include "compiler/text/lexer.h"
+#include "graph-editor/model/signatures.h"
 #include "graph-editor/ui/widgets.h"
 #include "stdlib/embedded.h"
 
@@ -24,11 +25,9 @@ struct Part {
   std::string type;
 };
 
-std::string spell_type(const Graph& graph, graph::NodeIndex index);
-
 std::vector<Part> parts_in(const Graph& graph, const Node& type) {
   std::vector<Part> parts;
-  for (const graph::Wire& field : type.inputs) parts.push_back({field.label, spell_type(graph, field.from)});
+  for (const graph::Wire& field : type.inputs) parts.push_back({field.label, type_text(graph, field.from)});
   for (const auto member : type.members)
     parts.push_back({graph[member].name, annotation_of(graph, graph[member])});
   return parts;
@@ -39,21 +38,6 @@ std::string spell_parts(const std::vector<Part>& parts, bool is_enum) {
   for (const auto& [name, type] : parts)
     texts.push_back(type.empty() ? name : fmt::format("{}: {}", name, type));
   return fmt::format("{}{{{}}}", is_enum ? "enum " : "", fmt::join(texts, ", "));
-}
-
-std::string spell_type(const Graph& graph, graph::NodeIndex index) {
-  const Node& type = graph[index];
-  if (type.kind == NodeKind::RecordType || type.kind == NodeKind::EnumType) {
-    return spell_parts(parts_in(graph, type), type.kind == NodeKind::EnumType);
-  }
-  if (type.kind == NodeKind::ArrayType) {
-    return fmt::format("[{}{}]", spell_type(graph, type.inputs[0].from),
-                       type.number > 1 ? fmt::format(", {}", type.number) : "");
-  }
-  if (type.kind == NodeKind::TypeName && !type.inputs.empty()) {
-    return spell_type(graph, type.inputs[0].from) + "." + type.name;
-  }
-  return type.kind == NodeKind::Hole ? "?" : type.name;
 }
 
 const Module& module_on_view(const Workspace& workspace) {
@@ -119,7 +103,10 @@ const std::string& name_of(const Node& definition) {
 }
 
 std::string annotation_of(const Graph& graph, const Node& node) {
-  return node.type ? spell_type(graph, node.type->from) : "";
+  if (!node.type) return "";
+  const Node& type = graph[node.type->from];
+  return type.kind == NodeKind::EnumType ? spell_parts(parts_in(graph, type), true)
+                                         : type_text(graph, node.type->from);
 }
 
 float row_buttons_width() { return 3 * ImGui::GetFrameHeight(); }
