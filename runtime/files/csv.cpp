@@ -7,6 +7,7 @@
 #include <cmath>
 #include <iterator>
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "runtime/files/cell.h"
@@ -39,8 +40,8 @@ class Splitter {
   Splitter(std::string_view text, char separator, std::size_t line)
       : rest_(text), ends_{separator, '\n'}, line_(line) {}
 
-  /// Leaves out empty lines.
-  std::vector<Row> rows(std::size_t most) {
+  /// Leaves out blank lines, but with `keeps_empty` one that holds nothing at all is a row of no cells.
+  std::vector<Row> rows(std::size_t most, bool keeps_empty = false) {
     std::vector<Row> rows;
     while (!rest_.empty() && rows.size() < most) {
       const std::string_view line = rest_.substr(0, rest_.find('\n'));
@@ -50,13 +51,19 @@ class Splitter {
       } while (skip(ends_[0]));
       skip('\n');
       ++line_;
-      if (!trim(line).empty()) rows.push_back(std::move(row));
+      if (line.empty() && keeps_empty) {
+        rows.push_back({.line = row.line});
+      } else if (!trim(line).empty()) {
+        rows.push_back(std::move(row));
+      }
     }
     return rows;
   }
 
   /// The line of a quote that was never closed, or 0.
   [[nodiscard]] std::size_t open_quote() const { return open_quote_; }
+  /// Whether all quotes so far were around whole cells.
+  [[nodiscard]] bool is_tidy() const { return is_tidy_; }
 
  private:
   bool skip(char c) {
@@ -75,7 +82,8 @@ class Splitter {
     while (skip(' ')) {
     }
     std::string content;
-    if (skip('"')) {
+    const bool quoted = skip('"');
+    if (quoted) {
       for (;; content += '"') {
         content += take(rest_.find('"'));
         if (!skip('"')) open_quote_ = line_;
@@ -83,13 +91,16 @@ class Splitter {
       }
       line_ += static_cast<std::size_t>(std::ranges::count(content, '\n'));
     }
-    return content.append(trim(take(rest_.find_first_of(ends_, 0, 2))));
+    const std::string_view bare = trim(take(rest_.find_first_of(ends_, 0, 2)));
+    if (quoted ? !bare.empty() : bare.find('"') != npos) is_tidy_ = false;
+    return content.append(bare);
   }
 
   std::string_view rest_;
   char ends_[2];
   std::size_t line_;
   std::size_t open_quote_ = 0;
+  bool is_tidy_ = true;
 };
 
 /// A part of a row's record that one cell holds.
@@ -104,10 +115,10 @@ bool is_spread(const Field& field) {
   return field.type->kind == TypeKind::Record && field.type->fields.size() > 1;
 }
 
-void list_columns(const Type& record, const std::string& prefix, std::vector<Column>& columns) {
-  for (const Field& field : record.fields) {
+void list_columns(std::span<const Field> fields, const std::string& prefix, std::vector<Column>& columns) {
+  for (const Field& field : fields) {
     if (is_spread(field)) {
-      list_columns(*field.type, prefix + field.name + ".", columns);
+      list_columns(field.type->fields, prefix + field.name + ".", columns);
     } else {
       columns.push_back({prefix + field.name, field.type});
     }
@@ -141,6 +152,35 @@ std::size_t fitness(std::span<const Row> rows, std::span<const Column> columns) 
   return best;
 }
 
+char find_separator(std::string_view text, std::span<const Column> columns, bool is_save) {
+  char separator = ',';
+  std::tuple<bool, std::size_t, bool> best;
+  for (const char each : separators) {
+    Splitter splitter(text, each, 1);
+    const std::vector<Row> some = splitter.rows(rows_searched);
+    // A table of one column has no separator to find.
+    if (std::ranges::none_of(some, [](const Row& row) { return row.cells.size() > 1; })) continue;
+    // A wrong separator cuts through quotes. People leave stray ones too, so only in a save does that decide.
+    const bool is_tidy = columns.empty() && splitter.is_tidy();
+    const std::tuple found{is_save && is_tidy, fitness(some, columns), is_tidy};
+    if (found <= best) continue;
+    best = found;
+    separator = each;
+  }
+  return separator;
+}
+
+/// The fields that a table's header names, if it has one. JSON spells an enum's case like a record of one
+/// field, so a saved array whose items all have the same case has a header too.
+std::span<const Field> header_fields(std::string_view text, const Type& array, bool is_save) {
+  const Type& item = *array.item;
+  if (array.rank != 1) return {};
+  if (item.kind == TypeKind::Record) return item.fields;
+  if (item.kind != TypeKind::Enum || !is_save) return {};
+  const Field* option = item.find(text.substr(0, text.find_first_of(".\n")));
+  return {option, option != nullptr && option->type != nullptr ? 1U : 0U};
+}
+
 bool says_total(const std::string& cell) {
   const std::string word = plain_name(cell);
   return word == "total" || word == "totals" || word == "grandtotal" || word == "sum";
@@ -148,8 +188,9 @@ bool says_total(const std::string& cell) {
 
 class Table {
  public:
-  Table(std::string_view text, const Type& type, Heap& heap, bool is_save) : heap_(&heap), is_save_(is_save) {
-    if (type.rank == 1 && type.item->kind == TypeKind::Record) list_columns(*type.item, "", columns_);
+  Table(std::string_view text, const Type& type, std::span<const Field> header, Heap& heap, bool is_save)
+      : heap_(&heap), is_save_(is_save) {
+    list_columns(header, "", columns_);
     std::size_t first_line = 1;
     char separator = ',';
     if (text.starts_with("sep=") && text.find('\n') == 5) {
@@ -157,26 +198,20 @@ class Table {
       text.remove_prefix(6);
       first_line = 2;
     } else {
-      std::size_t best = 0;
-      for (const char each : separators) {
-        const std::vector<Row> some = Splitter(text, each, 1).rows(rows_searched);
-        const std::size_t found = fitness(some, columns_);
-        // A table of one column has no separator to find.
-        const bool splits = std::ranges::any_of(some, [](const Row& row) { return row.cells.size() > 1; });
-        if (found <= best || !splits) continue;
-        best = found;
-        separator = each;
-      }
+      separator = find_separator(text, columns_, is_save);
     }
     Splitter splitter(text, separator, first_line);
-    rows_ = splitter.rows(npos);
+    rows_ = splitter.rows(npos, is_save && type.rank == 1 && type.item->kind == TypeKind::Array);
     if (splitter.open_quote() != 0)
       throw Error(fmt::format("line {}: a quote is opened, and never closed", splitter.open_quote()));
     usual_ = separator == ';' ? DecimalMark::Comma : DecimalMark::Point;
   }
 
-  Json records(const Type& record) {
-    std::erase_if(rows_, [](const Row& row) { return row.is_blank() && row.cells.size() > 1; });
+  Json records(std::span<const Field> fields) {
+    // Only an item that is all texts is ever written as a blank row.
+    const auto is_text = [](const Column& column) { return column.type->kind == TypeKind::Text; };
+    if (!is_save_ || !std::ranges::all_of(columns_, is_text))
+      std::erase_if(rows_, [](const Row& row) { return row.is_blank() && row.cells.size() > 1; });
     Json list{.kind = Kind::List};
     if (rows_.empty()) return list;
     const std::size_t width = take_header();
@@ -196,7 +231,7 @@ class Table {
                         row.line, row.cells.size(), width));
       }
       const Column* next = columns_.data();
-      list.items.push_back(object(row, record, next));
+      list.items.push_back(object(row, fields, next));
     }
     if (!is_save_) refuse_totals();
     return list;
@@ -282,10 +317,10 @@ class Table {
       known_ = mark_shown_by(row.cells[index]);
   }
 
-  Json object(const Row& row, const Type& record, const Column*& next) {
+  Json object(const Row& row, std::span<const Field> fields, const Column*& next) {
     Json made{.kind = Kind::Object};
-    for (const Field& field : record.fields) {
-      made.items.push_back(is_spread(field) ? object(row, *field.type, next) : value(row, *next++));
+    for (const Field& field : fields) {
+      made.items.push_back(is_spread(field) ? object(row, field.type->fields, next) : value(row, *next++));
       made.items.back().key = field.name;
     }
     return made;
@@ -318,10 +353,11 @@ Json read_csv(std::string_view text, const Type& type, Heap& heap, bool is_save)
                     "grid; this one is {}",
                     to_string(type)));
   }
-  Table table(text, type, heap, is_save);
+  const std::span<const Field> header = header_fields(text, type, is_save);
+  Table table(text, type, header, heap, is_save);
   const Type& item = *type.item;
   if (type.rank == 2) return table.lists(item, true);
-  if (item.kind == TypeKind::Record) return table.records(item);
+  if (item.kind == TypeKind::Record || !header.empty()) return table.records(header);
   if (item.kind == TypeKind::Array && item.rank == 1) return table.lists(*item.item, false);
   Json all{.kind = Kind::List};
   Json rows = table.lists(item, false);

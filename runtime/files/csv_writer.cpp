@@ -1,5 +1,6 @@
 #include "runtime/files/csv_writer.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -49,11 +50,14 @@ void spread(const Json& object, const std::string& prefix, bool names, std::vect
 }
 
 void append_row(std::string& out, const std::vector<std::string>& cells, char separator) {
+  // A row of empty cells must not pass for a blank line.
+  const bool is_blank = std::ranges::all_of(cells, [](const std::string& cell) { return cell.empty(); });
   for (const std::string& cell : cells) {
-    if (&cell != cells.data()) out += separator;
+    const bool is_first = &cell == cells.data();
+    if (!is_first) out += separator;
     // Any separator is quoted, since the reader must tell which is meant.
     const bool bare = cell.find_first_of("\",;|\t\r\n") == std::string::npos && trim(cell) == cell &&
-                      (!cell.empty() || cells.size() > 1);
+                      !(is_first && (is_blank || cell.starts_with("sep=")));
     if (!bare) out += '"';
     for (const char c : cell) out.append(c == '"' ? 2 : 1, c);
     if (!bare) out += '"';
@@ -66,10 +70,15 @@ void append_row(std::string& out, const std::vector<std::string>& cells, char se
 std::string write_csv(const Json& rows, char separator) {
   if (rows.kind != Kind::List)
     throw Error("a table is made from an array or a grid, and not from " + describe(rows));
+  // The cases of an enum are objects too, but share no header.
+  const bool has_header = std::ranges::all_of(rows.items, [&](const Json& row) {
+    return row.kind == Kind::Object &&
+           std::ranges::equal(row.items, rows.items[0].items, {}, &Json::key, &Json::key);
+  });
   std::string out;
   for (const Json& row : rows.items) {
     std::vector<std::string> cells;
-    if (row.kind == Kind::Object) {
+    if (has_header) {
       if (&row == rows.items.data()) {
         spread(row, "", true, cells);
         append_row(out, std::exchange(cells, {}), separator);

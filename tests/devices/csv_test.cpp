@@ -84,6 +84,32 @@ TEST_F(Csv, EndsAtItsLastFilledRowAndColumnUnlessItIsASave) {
   EXPECT_EQ(read("a,\n,\n", types.array(types.text(), 2), true), R"([["a", ""], ["", ""]])");
 }
 
+TEST_F(Csv, ASaveIsReadAsItWasWritten) {
+  const Type* words = types.array(types.array(types.text()));
+  const Type* pairs = types.array(types.record({{"a", types.text()}, {"b", types.text()}}));
+  const Type* shapes = types.array(types.enumeration(
+      "Shape", {{"none"}, {"dot", whole}, {"box", types.record({{"h", whole}, {"w", whole}})}}));
+  const std::vector<std::pair<const Type*, std::string>> values{
+      {words, R"([["a", "x;y"]])"},
+      {words, R"([["a", "x;y\nz;w\nq\tr|s"]])"},
+      {words, R"([[], ["", ""], [""], ["a", "b"], []])"},
+      {words, R"([["sep=x"], ["axb"]])"},
+      {pairs, R"([{"a": "", "b": ""}, {"a": "x", "b": ""}, {"a": " ", "b": ""}])"},
+      {shapes, R"([{"dot": 1}, "none", {"box": {"h": 2, "w": 3}}])"},
+      {shapes, R"([{"dot": 1}, {"dot": 2}])"},
+      {shapes, R"([{"box": {"h": 2, "w": 3}}])"}};
+  for (const auto& [type, json] : values) {
+    for (const char* path : {"a.csv", "a.tsv"})
+      EXPECT_EQ(read(encode(json, path, Format::Auto), type, true), json) << path;
+  }
+}
+
+TEST_F(Csv, PrefersTheSeparatorThatCutsNoQuotes) {
+  const Type* words = types.array(types.array(types.text()));
+  EXPECT_EQ(read("a,\"x;y\"\n", words), R"([["a", "x;y"]])");
+  EXPECT_EQ(read("1;said, \"hi\"\n2;b\n", words), R"([["1", "said, \"hi\""], ["2", "b"]])");
+}
+
 TEST_F(Csv, TellsARowOfTotalsFromAnItem) {
   const Type* costs = types.array(types.record({{"name", types.text()}, {"cost", whole}}));
   const std::string file = "name,cost\na,1\nb,2\nTotal,";
