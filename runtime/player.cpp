@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <exception>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -29,6 +30,28 @@ constexpr std::chrono::seconds device_trial{5};
 constexpr double least_blended_ratio = 1.1;
 /// The part of a frame's time that is slept. Where there is vsync, that takes the rest and sets the pace.
 constexpr double slept_part = 0.95;
+
+/// Some drivers cannot end a device once its display is closed. This takes the window's device from the
+/// session before then, also when an error ends the run.
+class DeviceLoan {
+ public:
+  DeviceLoan(Session& session, const GpuWish& wish) : session_(&session) { choose_gpu(session, wish); }
+  DeviceLoan(const DeviceLoan&) = delete;
+  DeviceLoan& operator=(const DeviceLoan&) = delete;
+  ~DeviceLoan() {
+    try {
+      if (session_ != nullptr) end();
+    } catch (const std::exception&) {
+      // The error that ends the run is the one to report.
+    }
+  }
+
+  /// @throws what `Session::use_gpu` does.
+  void end() { std::exchange(session_, nullptr)->use_gpu(nullptr); }
+
+ private:
+  Session* session_;
+};
 
 /// The game goes on on the CPU, and is drawn by a new device.
 void replace_device(Session& session, Graphics& graphics, const DeviceFailure& failure, const GpuWish& wish) {
@@ -86,7 +109,7 @@ void play(Session& session, const PlayOptions& options) {
       options.title,
       ", or add --headless --ticks N to run with no window, and --screenshot FILE.png to see the picture");
   Graphics graphics(window);
-  choose_gpu(session, {options.gpu.forced, options.gpu.warn, graphics.device()});
+  DeviceLoan loan(session, {options.gpu.forced, options.gpu.warn, graphics.device()});
   game.draw_on(graphics.device().get());
   Painter painter(Patience::Stream);
 
@@ -149,8 +172,7 @@ void play(Session& session, const PlayOptions& options) {
     write_png(vulkan::draw_offscreen(*graphics.device(), Painter().paint(game.picture(), window.pixels())),
               *options.screenshot);
   }
-  // Some drivers cannot end a device once its display is closed.
-  session.use_gpu(nullptr);
+  loan.end();
 }
 
 void save_screenshot(const Machine& machine, const std::filesystem::path& path) {
