@@ -1,7 +1,9 @@
 #include "runtime/compute/descriptors.h"
 
 #include <algorithm>
-#include <array>
+#include <utility>
+
+#include "runtime/vulkan/layouts.h"
 
 namespace toco::compute {
 namespace {
@@ -46,24 +48,12 @@ void Descriptors::forget_contents() {
 }
 
 void Descriptors::restock(Shelf& shelf, const Pipelines::Layout& layout) {
-  const std::array<VkDescriptorPoolSize, 2> sizes{
-      {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets_per_pool},
-       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets_per_pool * static_cast<std::uint32_t>(layout.buffers)}}};
-  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = sets_per_pool,
-                                        .poolSizeCount = layout.buffers == 0 ? 1U : 2U,
-                                        .pPoolSizes = sizes.data()};
-  shelf.pools.push_back(vulkan::make(device_, vkCreateDescriptorPool, vkDestroyDescriptorPool, pool,
-                                     "create a descriptor pool"));
-  std::array<VkDescriptorSetLayout, sets_per_pool> layouts{};
-  layouts.fill(layout.set.get());
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = shelf.pools.back().get(),
-                                         .descriptorSetCount = sets_per_pool,
-                                         .pSetLayouts = layouts.data()};
-  std::array<VkDescriptorSet, sets_per_pool> handles{};
-  vulkan::check(vkAllocateDescriptorSets(device_, &info, handles.data()), "allocate descriptor sets");
-  for (VkDescriptorSet handle : handles)
+  vulkan::SetPool made =
+      vulkan::make_sets(device_, layout.set.get(), sets_per_pool,
+                        {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                         {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, static_cast<std::uint32_t>(layout.buffers)}});
+  shelf.pools.push_back(std::move(made.pool));
+  for (VkDescriptorSet handle : made.sets)
     shelf.sets.push_back({handle, std::vector<Range>(layout.buffers + 1)});
 }
 

@@ -12,10 +12,7 @@ Gpu::Kernel Pipelines::find_or_make(std::span<const std::uint32_t> spirv, std::s
   const std::string_view code(reinterpret_cast<const char*>(spirv.data()), spirv.size_bytes());
   if (const auto found = by_code.find(code); found != by_code.end()) return found->second;
 
-  const VkShaderModuleCreateInfo source{
-      .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, .codeSize = code.size(), .pCode = spirv.data()};
-  const auto module =
-      vulkan::make(device_, vkCreateShaderModule, vkDestroyShaderModule, source, "load a kernel");
+  const auto module = vulkan::make_shader(device_, spirv);
   const Layout& shape = layout(buffers);
   const VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

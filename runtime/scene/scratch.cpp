@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
+
+#include "runtime/vulkan/layouts.h"
 
 namespace toco::scene {
 namespace {
@@ -65,25 +68,12 @@ VkSampler Scratch::sampler(const Reading& reading) {
 
 VkDescriptorSet Scratch::allocate_set() {
   if (sets_used_ < sets_.size()) return sets_[sets_used_++];
-  const std::array<VkDescriptorPoolSize, 3> sizes{
-      {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, sets_per_pool},
-       {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, sets_per_pool * images_in_set},
-       {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, sets_per_pool}}};
-  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = sets_per_pool,
-                                        .poolSizeCount = sizes.size(),
-                                        .pPoolSizes = sizes.data()};
-  pools_.push_back(vulkan::make(device_->get(), vkCreateDescriptorPool, vkDestroyDescriptorPool, pool,
-                                "create a descriptor pool"));
-  std::array<VkDescriptorSetLayout, sets_per_pool> layouts{};
-  layouts.fill(set_);
-  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                         .descriptorPool = pools_.back().get(),
-                                         .descriptorSetCount = sets_per_pool,
-                                         .pSetLayouts = layouts.data()};
-  std::array<VkDescriptorSet, sets_per_pool> made{};
-  vulkan::check(vkAllocateDescriptorSets(device_->get(), &info, made.data()), "allocate descriptor sets");
-  sets_.insert(sets_.end(), made.begin(), made.end());
+  vulkan::SetPool made = vulkan::make_sets(device_->get(), set_, sets_per_pool,
+                                           {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                            {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, images_in_set},
+                                            {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1}});
+  pools_.push_back(std::move(made.pool));
+  sets_.insert(sets_.end(), made.sets.begin(), made.sets.end());
   return sets_[sets_used_++];
 }
 

@@ -1,11 +1,11 @@
 #include "runtime/scene/targets.h"
 
+#include "runtime/vulkan/pipeline.h"
+
 namespace toco::scene {
 namespace {
 
-VkExtent2D extent(PixelSize size) {
-  return {static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height)};
-}
+using vulkan::extent_of;
 
 VkImageLayout sampled_layout(VkFormat format) {
   return format == depth_format ? VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL
@@ -74,7 +74,7 @@ Sheet::Sheet(const vulkan::Device& device, PixelSize pixels, VkFormat its_format
   const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = format,
-                               .extent = {extent(size).width, extent(size).height, 1},
+                               .extent = {extent_of(size).width, extent_of(size).height, 1},
                                .mipLevels = levels,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -138,8 +138,8 @@ void Targets::begin(VkCommandBuffer commands, Step step, std::initializer_list<c
                                        .renderPass = pass(step),
                                        .attachmentCount = count,
                                        .pAttachments = views.data(),
-                                       .width = extent(size).width,
-                                       .height = extent(size).height,
+                                       .width = extent_of(size).width,
+                                       .height = extent_of(size).height,
                                        .layers = 1};
     framebuffer =
         vulkan::make(device_->get(), vkCreateFramebuffer, vkDestroyFramebuffer, info, "create a framebuffer");
@@ -148,7 +148,7 @@ void Targets::begin(VkCommandBuffer commands, Step step, std::initializer_list<c
   const VkRenderPassBeginInfo info{.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
                                    .renderPass = pass(step),
                                    .framebuffer = framebuffer.get(),
-                                   .renderArea = {{0, 0}, extent(size)},
+                                   .renderArea = {{0, 0}, extent_of(size)},
                                    .clearValueCount = count,
                                    .pClearValues = zeros.data()};
   vkCmdBeginRenderPass(commands, &info, VK_SUBPASS_CONTENTS_INLINE);
@@ -166,7 +166,7 @@ void end_lighting(VkCommandBuffer commands) {
 void set_area(VkCommandBuffer commands, int left, PixelSize size) {
   const VkViewport viewport{static_cast<float>(left),        0, static_cast<float>(size.width),
                             static_cast<float>(size.height), 0, 1};
-  const VkRect2D scissor{{left, 0}, extent(size)};
+  const VkRect2D scissor{{left, 0}, extent_of(size)};
   vkCmdSetViewport(commands, 0, 1, &viewport);
   vkCmdSetScissor(commands, 0, 1, &scissor);
 }

@@ -2,16 +2,10 @@
 
 #include <array>
 
+#include "runtime/vulkan/layouts.h"
+
 namespace toco::vulkan {
 namespace {
-
-Handle<VkShaderModule> shader(const Device& device, std::span<const std::uint32_t> code) {
-  if (code.empty()) return {};
-  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = code.size_bytes(),
-                                      .pCode = code.data()};
-  return make(device.get(), vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
-}
 
 VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, VkShaderModule code,
                                       const VkSpecializationInfo& constants) {
@@ -25,8 +19,8 @@ VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits kind, VkShaderModule
 }  // namespace
 
 Handle<VkPipeline> make_pipeline(const Device& device, const GraphicsPipeline& wanted) {
-  const auto vertex = shader(device, wanted.vertex_code);
-  const auto fragment = shader(device, wanted.fragment_code);
+  const auto vertex = make_shader(device.get(), wanted.vertex_code);
+  const auto fragment = make_shader(device.get(), wanted.fragment_code);
   const std::array stages{stage(VK_SHADER_STAGE_VERTEX_BIT, vertex.get(), wanted.constants),
                           stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment.get(), wanted.constants)};
   const VkPipelineVertexInputStateCreateInfo input{

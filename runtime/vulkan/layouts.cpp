@@ -1,7 +1,5 @@
 #include "runtime/vulkan/layouts.h"
 
-#include <cstdint>
-
 namespace toco::vulkan {
 
 Bindings operand_bindings(std::size_t buffers, VkShaderStageFlags stages) {
@@ -17,6 +15,36 @@ Handle<VkDescriptorSetLayout> make_set_layout(VkDevice device, const Bindings& b
                                              .pBindings = bindings.data()};
   return make(device, vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout, info,
               "create a descriptor set layout");
+}
+
+SetPool make_sets(VkDevice device, VkDescriptorSetLayout layout, std::uint32_t count,
+                  std::initializer_list<VkDescriptorPoolSize> each) {
+  std::vector<VkDescriptorPoolSize> sizes;
+  for (const VkDescriptorPoolSize& size : each) {
+    if (size.descriptorCount > 0) sizes.push_back({size.type, size.descriptorCount * count});
+  }
+  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .maxSets = count,
+                                        .poolSizeCount = static_cast<std::uint32_t>(sizes.size()),
+                                        .pPoolSizes = sizes.data()};
+  SetPool made{
+      make(device, vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "create a descriptor pool"),
+      std::vector<VkDescriptorSet>(count)};
+  const std::vector<VkDescriptorSetLayout> layouts(count, layout);
+  const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = made.pool.get(),
+                                         .descriptorSetCount = count,
+                                         .pSetLayouts = layouts.data()};
+  check(vkAllocateDescriptorSets(device, &info, made.sets.data()), "allocate descriptor sets");
+  return made;
+}
+
+Handle<VkShaderModule> make_shader(VkDevice device, std::span<const std::uint32_t> code) {
+  if (code.empty()) return {};
+  const VkShaderModuleCreateInfo info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = code.size_bytes(),
+                                      .pCode = code.data()};
+  return make(device, vkCreateShaderModule, vkDestroyShaderModule, info, "load a shader");
 }
 
 Handle<VkPipelineLayout> make_pipeline_layout(VkDevice device, std::span<const VkDescriptorSetLayout> sets,

@@ -1,6 +1,7 @@
 #include "runtime/vulkan/pipeline.h"
 
 #include <array>
+#include <utility>
 
 #include "runtime/draw/picture.h"
 #include "runtime/vulkan/graphics_pipeline.h"
@@ -44,18 +45,9 @@ VkPipelineColorBlendAttachmentState blending(Blend blend, bool opaque) {
 Descriptor::Descriptor(const Device& device, VkDescriptorType type) {
   const VkDescriptorSetLayoutBinding binding{0, type, 1, VK_SHADER_STAGE_FRAGMENT_BIT};
   layout_ = make_set_layout(device.get(), {binding});
-  const VkDescriptorPoolSize pool_size{type, 1};
-  const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                        .maxSets = 1,
-                                        .poolSizeCount = 1,
-                                        .pPoolSizes = &pool_size};
-  pool_ =
-      make(device.get(), vkCreateDescriptorPool, vkDestroyDescriptorPool, pool, "create a descriptor pool");
-  const VkDescriptorSetAllocateInfo set{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                        .descriptorPool = pool_.get(),
-                                        .descriptorSetCount = 1,
-                                        .pSetLayouts = layout_.address()};
-  check(vkAllocateDescriptorSets(device.get(), &set, &set_), "allocate a descriptor set");
+  SetPool made = make_sets(device.get(), layout_.get(), 1, {{type, 1}});
+  pool_ = std::move(made.pool);
+  set_ = made.sets.front();
 }
 
 Handle<VkPipelineLayout> pipeline_layout(const Device& device, const Handle<VkDescriptorSetLayout>& set) {
