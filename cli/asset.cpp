@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "compiler/assets/compile_asset.h"
 #include "compiler/assets/describe.h"
+#include "compiler/build/make_folder.h"
+#include "compiler/build/output.h"
 #include "player/console.h"
 #include "vm/text_file.h"
 
@@ -16,6 +18,7 @@ assets::Compiled compile_and_warn(const fs::path& file) {
 }
 
 int compile_to(const fs::path& file, const fs::path& target) {
+  build::check_not_program(target);
   const assets::Compiled compiled = compile_and_warn(file);
   for (const fs::path& source : compiled.sources) {
     std::error_code ignored;
@@ -23,6 +26,7 @@ int compile_to(const fs::path& file, const fs::path& target) {
       throw Error("'" + target.string() +
                   "' is a source of this asset, and would be lost; choose another name");
   }
+  make_folder_for(target);
   replace_file(target, compiled.form);
   return 0;
 }

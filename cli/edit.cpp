@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "compiler/build/marks.h"
+#include "compiler/build/output.h"
 #include "compiler/build/source.h"
 #include "compiler/text/load.h"
 #include "graph-editor/ui/run_editor.h"
@@ -32,6 +33,7 @@ void check_recording(const std::filesystem::path& file, const std::filesystem::p
 }
 
 int edit(editor::EditorOptions options) {
+  if (options.landmarks) build::check_not_program(*options.landmarks);
   if (options.file && build::is_executable(*options.file)) {
     const build::Extracted source = build::extract_source(*options.file);
     print_note(fmt::format("{} '{}'",

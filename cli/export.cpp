@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "compiler/assets/stock.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/libraries/librarian/in_project.h"
@@ -59,7 +60,7 @@ void export_module(const Module& module, const fs::path& folder) {
         file.string()));
     return;
   }
-  if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+  make_folder_for(file);
   replace_file(file, module.source);
   fmt::print(stderr, "wrote the module '{}'\n", harmless(file.string()));
 }
@@ -84,7 +85,7 @@ void export_asset(const assets::Imported& asset, const fs::path& own, const fs::
                       file.string()));
       continue;
     }
-    if (file.has_parent_path()) fs::create_directories(file.parent_path(), error);
+    make_folder_for(file);
     replace_file(file, source.copy->as_blob());
     fmt::print(stderr, "wrote the asset '{}'\n", harmless(file.string()));
   }
@@ -109,6 +110,7 @@ int export_program(const fs::path& project, const fs::path& target) {
     throw Error(fmt::format("'{}' is the place of one of the project's modules; choose another name",
                             target.string()));
   }
+  make_folder_for(target);
   replace_file(target, loaded[Project::main].source);
   // A pipe or a terminal has no folder for modules.
   if (!fs::is_regular_file(target, error) || resolved(folder) == "/dev") return 0;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/text/grammars.h"
 #include "player/console.h"
 #include "vm/error.h"
@@ -25,9 +26,7 @@ int write_grammar(const GrammarOptions& options, std::string_view version) {
     throw Error(fmt::format("'{}' is of something else; name a new folder", manifest.string()));
   for (const auto& [path, content] : files) {
     const fs::path file = options.folder / path;
-    std::error_code fault;
-    fs::create_directories(file.parent_path(), fault);
-    if (fault) throw Error(fmt::format("cannot make '{}': {}", file.parent_path().string(), fault.message()));
+    make_folder_for(file);
     replace_file(file, content);
     print_note("Wrote " + file.string());
   }

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "compiler/assets/shelf.h"
 #include "compiler/assets/stock.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/graph/project_file.h"
 #include "compiler/graph/report.h"
 #include "compiler/inspect/survey.h"
@@ -62,6 +63,7 @@ int import_program(const std::filesystem::path& source, const std::filesystem::p
     if (&module != &loaded[Project::prelude]) syntax::print_verified(module.graph);
   }
   const libraries::Libraries pinned = libraries::libraries_as_used(loaded);
+  make_folder_for(project);
   write_project(project, loaded);
   for (const std::string& warning : libraries::import_libraries(pinned, project)) print_warning(warning);
   import_assets(loaded, source, project);

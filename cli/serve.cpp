@@ -6,6 +6,7 @@
 #include "cli/compiling.h"
 #include "cli/sharing.h"
 #include "cli/versioning.h"
+#include "compiler/build/make_folder.h"
 #include "player/console.h"
 #include "player/interrupt.h"
 #include "sharing/served_game.h"
@@ -28,6 +29,7 @@ sharing::ServerOptions server_options(const fs::path& file, const Serving& wishe
   open_repository(file, false);
   sharing::Site site = site_of(file, wishes.receiving);
   sharing::keep_work(site);
+  if (wishes.token_file) make_folder_for(*wishes.token_file);
   if (wishes.token_file && sharing::make_token(*wishes.token_file))
     print_note(fmt::format("Made a token in '{}'; whoever has a copy may push", wishes.token_file->string()));
   return {.site = std::move(site),

@@ -4,7 +4,9 @@
 
 #include "cli/compiling.h"
 #include "compiler/assets/shelf.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/build/marks.h"
+#include "compiler/build/output.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
 #include "player/console.h"
@@ -78,11 +80,9 @@ fs::path add_test(const TestOptions& options, const fs::path& file, const suite:
 }
 
 int test_paths(const TestOptions& options) {
-  std::error_code ignored;
-  if (options.junit && options.junit->has_parent_path() &&
-      !fs::is_directory(options.junit->parent_path(), ignored)) {
-    throw Error(fmt::format("cannot write '{}': there is no folder '{}'", options.junit->string(),
-                            options.junit->parent_path().string()));
+  if (options.junit) {
+    build::check_not_program(*options.junit);
+    make_folder_for(*options.junit);
   }
   // Unless it is asked for, no test meets a GPU: its verdict must be the same on every computer.
   MachineOptions machine = options.machine;

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/compiling.h"
 #include "cli/versioning.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/upkeep/salvage.h"
 #include "player/console.h"
 #include "vm/harmless.h"
@@ -27,6 +28,7 @@ void save(const fs::path& project, const fs::path& target, const store::BrokenFi
   const std::string damage = fmt::format("'{}' is damaged: {}", project.string(), failure.cause);
   std::optional<upkeep::Salvage> saved;
   try {
+    make_folder_for(target);
     saved = upkeep::salvage(project, target);
   } catch (const Error& error) {
     throw Error(fmt::format("{}; and {}", failure.what(), error.what()));

@@ -100,10 +100,4 @@ std::string file_stem(std::string_view name) {
   return stem.empty() ? "%" : stem;
 }
 
-void make_folder(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw Error(fmt::format("cannot make the folder '{}': {}", folder.string(), error.message()));
-}
-
 }  // namespace toco::suite

@@ -33,8 +33,4 @@ std::vector<std::filesystem::path> test_files(const std::filesystem::path& progr
 /// A test's name as a part of a file's name, with `%XX` for each byte that some system forbids there.
 std::string file_stem(std::string_view name);
 
-/// Makes a folder unless it is there.
-/// @throws Error
-void make_folder(const std::filesystem::path& folder);
-
 }  // namespace toco::suite

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <optional>
 
+#include "compiler/build/make_folder.h"
 #include "runtime/draw/painter.h"
 #include "runtime/draw/viewport.h"
 #include "runtime/screen.h"
@@ -73,7 +74,7 @@ void compare(const Bitmap& picture, const fs::path& file, int tolerance) {
   }
   if (count == 0) return;
   const fs::path shown = failure_file(file, ".diff.png");
-  make_folder(shown.parent_path());
+  make_folder_for(shown);
   write_png(difference, shown);
   const std::size_t pixel = first / channels;
   throw Failure(
@@ -115,7 +116,7 @@ void check_picture(const Bitmap& picture, const fs::path& golden, int tolerance)
     compare(picture, golden, tolerance);
   } catch (const Failure& failure) {
     const fs::path kept = failure_file(golden, ".new.png");
-    make_folder(kept.parent_path());
+    make_folder_for(kept);
     write_png(picture, kept);
     throw Failure(fmt::format("{}\nthe new picture is in '{}'", failure.what(), kept.string()));
   }

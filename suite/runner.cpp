@@ -5,6 +5,7 @@
 #include <chrono>
 #include <set>
 
+#include "compiler/build/make_folder.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
 #include "suite/failure.h"
@@ -136,7 +137,7 @@ class Runner {
     } catch (const Failure&) {
       if (!settings_.update) throw;
     }
-    make_folder(file.parent_path());
+    make_folder_for(file);
     write_png(picture, file);
     forget_failure(file);
     note_written(file, result);

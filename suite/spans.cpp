@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "compiler/assets/shelf.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
 #include "runtime/assets/luggage.h"
@@ -94,7 +95,7 @@ void write_test(const fs::path& file, const Take& span, const Machine& machine) 
   lean.program = Luggage::without(span.program);
   const Take ending{
       .program = lean.program, .snapshot = store::take_snapshot(machine), .first = span.end, .end = span.end};
-  make_folder(file.parent_path());
+  make_folder_for(file);
   write_recording(file, {machine.dt(), {lean, ending}});
 }
 

@@ -11,6 +11,7 @@
 #include "compiler/build/library_header.h"
 #include "compiler/build/library_names.h"
 #include "compiler/build/lld.h"
+#include "compiler/build/make_folder.h"
 #include "compiler/build/output.h"
 #include "compiler/llvm/archive.h"
 #include "compiler/llvm/codegen.h"
@@ -106,6 +107,7 @@ void write_both(const BuiltLibrary& library, std::string_view header, std::strin
   const std::optional<std::string> earlier = earlier_header(library.header);
   std::error_code ignored;
   const bool was_there = fs::exists(fs::symlink_status(library.header, ignored));
+  make_folder_for(library.header);
   replace_file(library.header, header);
   try {
     replace_file(library.archive, archive);

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 
+#include "compiler/build/make_folder.h"
 #include "compiler/graph/project_file.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
@@ -22,19 +23,27 @@ namespace fs = std::filesystem;
 
 void check_output(const fs::path& output, const Project& project) {
   std::error_code ignored;
-  const fs::path folder = output.has_parent_path() ? output.parent_path() : ".";
   if (output.empty()) refuse(output, "it has no name");
   if (fs::is_directory(output, ignored)) refuse(output, "it is a folder; choose another name with -o");
-  if (!fs::is_directory(folder, ignored))
-    refuse(output, fmt::format("there is no folder '{}'", folder.string()));
-  if (output.extension() == ".toco" || output.extension() == ".tocodb")
-    refuse(output, "that is the name of a program");
-  if (fs::is_regular_file(output, ignored) && is_project_file(output)) refuse(output, "it is a project");
+  // The nearest that is there. The others are made once there is something to write.
+  fs::path folder = output.parent_path();
+  while (folder.has_relative_path() && !fs::exists(fs::symlink_status(folder, ignored)))
+    folder = folder.parent_path();
+  if (folder.empty()) folder = ".";
+  if (!fs::is_directory(folder, ignored)) refuse(output, fmt::format("'{}' is no folder", folder.string()));
+  check_not_program(output);
   for (const Module& module : project.modules) {
     if (!module.standard) check_not_input(output, module.path);
   }
   if (access((fs::exists(output, ignored) ? output : folder).c_str(), W_OK) != 0)
     refuse(output, std::generic_category().message(errno));
+}
+
+void check_not_program(const fs::path& output) {
+  if (output.extension() == ".toco" || output.extension() == ".tocodb")
+    refuse(output, "that is the name of a program");
+  if (std::error_code ignored; fs::is_regular_file(output, ignored) && is_project_file(output))
+    refuse(output, "it is a project");
 }
 
 void check_not_input(const fs::path& output, const fs::path& input) {
@@ -43,6 +52,7 @@ void check_not_input(const fs::path& output, const fs::path& input) {
 }
 
 void write_executable(const fs::path& output, std::string_view bytes) {
+  make_folder_for(output);
   replace_file(output, bytes);
   std::error_code ignored;
   const fs::file_status status = fs::status(output, ignored);

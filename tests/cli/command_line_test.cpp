@@ -134,5 +134,30 @@ TEST_F(CommandLine, AForgottenUseOrForgottenBracketsAreNamed) {
   EXPECT_THAT(warnings, testing::HasSubstr("`out log` does nothing"));
 }
 
+TEST_F(CommandLine, ACommandMakesTheFolderOfWhatItWrites) {
+  write("a.toco", "test \"true\" { expect true }\n");
+  write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  const std::pair<std::string, std::string> cases[] = {{"import a.toco", "stored/deep/a.tocodb"},
+                                                       {"export stored/deep/a.tocodb", "text/deep/a.toco"},
+                                                       {"asset compile flat.obj -o", "forms/flat.tocoasset"},
+                                                       {"test a.toco --junit", "reports/a.xml"},
+                                                       {"build a.toco --lib -o", "lib/liba.a"}};
+  for (const auto& [words, file] : cases) {
+    const Outcome outcome = shell(std::string("toco ").append(words).append(" ").append(file));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_TRUE(std::filesystem::is_regular_file(folder / file)) << file;
+  }
+  EXPECT_THAT(failure(1, "toco import a.toco flat.obj/a.tocodb"),
+              HasSubstr("cannot make the folder 'flat.obj'"));
+}
+
+TEST_F(CommandLine, AProgramIsNotTakenForTheFileToWrite) {
+  const std::string source = read_file(folder / "sum.toco");
+  for (const std::string line : {"toco test --junit sum.toco .", "toco asset compile flat.obj -o sum.toco",
+                                 "toco edit --landmarks sum.toco"})
+    EXPECT_THAT(failure(1, line), HasSubstr("that is the name of a program")) << line;
+  EXPECT_EQ(read_file(folder / "sum.toco"), source);
+}
+
 }  // namespace
 }  // namespace toco

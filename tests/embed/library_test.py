@@ -202,7 +202,7 @@ class Outputs(InFolder):
         self.write("g.toco", "out b = tick")
         self.refused("cannot link", "--lib", env={"TOCO_LLD": "/bin/false"})
         self.refused("File too large", "--lib", preexec_fn=with_little_room)
-        self.refused("there is no folder", "--lib", "-o", self.folder / "missing/g")
+        self.refused("is no folder", "--lib", "-o", self.folder / "g.toco/g")
         self.refused("FOLDER/NAME", "--lib", "-o", self.folder / "g.so")
         self.refused("`timer_create` already", "--lib", "-o", self.folder / "timer")
         self.write("mine.h", "int mine;")

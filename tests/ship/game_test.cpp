@@ -160,7 +160,7 @@ TEST_F(Shipping, AFailedBuildNamesItsCauseAndLeavesTheEarlierGame) {
       {"toco build art.toco -o game", "torn.png"},
       {"toco build art.toco -o torn.png", "the build reads that file"},
       {"toco build sum.toco -o sum.toco", "that is the name of a program"},
-      {"toco build sum.toco -o nowhere/game", "there is no folder 'nowhere'"},
+      {"toco build sum.toco -o linker/deep/game", "'linker' is no folder"},
       {"toco build sum.toco -o .", "it is a folder"},
       {"toco build sum.toco -o /dev/full", "No space left"},
       {"toco build sum.toco -o game --data gone", "there is no such file or folder"},
@@ -170,8 +170,10 @@ TEST_F(Shipping, AFailedBuildNamesItsCauseAndLeavesTheEarlierGame) {
   };
   for (const auto& [line, cause] : cases) EXPECT_THAT(failure(1, line), HasSubstr(cause)) << line;
   EXPECT_EQ(read_file(folder / "game"), "earlier");
-  build("sum.toco -o game");
-  EXPECT_EQ(result("./game --headless"), "{\"tick\": 0, \"total\": 0}\n");
+  EXPECT_THAT(failure(1, "toco build bad.toco -o new/deep/game"), HasSubstr("error[unknown-name]"));
+  EXPECT_FALSE(std::filesystem::exists(folder / "new"));
+  build("sum.toco -o new/deep/game");
+  EXPECT_EQ(result("new/deep/game --headless"), "{\"tick\": 0, \"total\": 0}\n");
 }
 
 TEST_F(Shipping, AGameCarriesTheDataThatItReads) {

@@ -141,7 +141,7 @@ TEST_F(Blocks, NamesStayTextInReports) {
               AllOf(HasSubstr(R"(<testsuite name="a.toco" tests="2" failures="1")"),
                     HasSubstr("name=\"&lt;b&gt; &amp; &quot;c&quot; ]]&gt;&#10;1 passed\xef\xbf\xbd\""),
                     HasSubstr("left:  &quot;&lt;&quot;"), Not(HasSubstr("\xef\xbf\xbe"))));
-  EXPECT_THAT(toco("test a.toco --junit nowhere/r.xml", 1), HasSubstr("there is no folder 'nowhere'"));
+  EXPECT_THAT(toco("test a.toco --junit r.xml/r.xml", 1), HasSubstr("cannot make the folder 'r.xml'"));
 }
 
 }  // namespace
