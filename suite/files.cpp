@@ -20,9 +20,11 @@ constexpr std::string_view folder_extension = ".tests";
 
 bool is_hidden(const fs::path& path) { return path.filename().string().starts_with('.'); }
 
-fs::path program_of(const fs::path& folder) {
-  const fs::path text = fs::path(folder).replace_extension(".toco");
-  const fs::path project = fs::path(folder).replace_extension(".tocodb");
+/// The program that a text, a project or a folder of tests stands for. A project beside a text may be behind
+/// it.
+fs::path program_of(const fs::path& path) {
+  const fs::path text = fs::path(path).replace_extension(".toco");
+  const fs::path project = fs::path(path).replace_extension(".tocodb");
   std::error_code ignored;
   return !fs::exists(text, ignored) && fs::exists(project, ignored) ? project : text;
 }
@@ -36,10 +38,10 @@ std::vector<Target> programs_under(const fs::path& folder) {
     const fs::path extension = entry->path().extension();
     if (is_hidden(entry->path())) {
       entry.disable_recursion_pending();
-    } else if (extension == folder_extension && entry->is_directory(ignored)) {
+    } else if (extension == folder_extension
+                   ? entry->is_directory(ignored)
+                   : (extension == ".toco" || extension == ".tocodb") && entry->is_regular_file(ignored)) {
       targets.push_back({program_of(entry->path())});
-    } else if ((extension == ".toco" || extension == ".tocodb") && entry->is_regular_file(ignored)) {
-      targets.push_back({entry->path()});
     }
   }
   if (error) fail_to_read(folder, error);

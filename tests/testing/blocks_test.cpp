@@ -144,5 +144,13 @@ TEST_F(Blocks, NamesStayTextInReports) {
   EXPECT_THAT(toco("test a.toco --junit r.xml/r.xml", 1), HasSubstr("cannot make the folder 'r.xml'"));
 }
 
+TEST_F(Blocks, AFolderGivesATextAndNotTheProjectBesideIt) {
+  write("g/a.toco", "test \"old\" { expect true }");
+  toco("import g/a.toco g/a.tocodb", 0);
+  toco("import g/a.toco g/b.tocodb", 0);
+  write("g/a.toco", "test \"new\" { expect true }");
+  EXPECT_EQ(toco("test g", 0), "ok   g/a.toco: new\nok   g/b.tocodb: old\n2 passed, 0 failed\n");
+}
+
 }  // namespace
 }  // namespace toco
