@@ -61,7 +61,7 @@ class Placer {
       }
     }
     const Hash& current = offer_.branches.at(offer_.branch);
-    if (working_ != working || (!apart && head_.tip() == current && working_ == their_state()))
+    if (working_ != working || (!apart && head_.tip() == current && is_working(their_state())))
       placing_.state = working_;
     if (offer_.state && (apart || !is_working(their_state())))
       placing_.branch_of_state = branch_at(current, apart);
@@ -104,9 +104,12 @@ class Placer {
   void adopt_history() {
     const auto theirs = offer_.branches.find(head_.branch);
     if (theirs == offer_.branches.end()) return;
-    if (const Version* same =
-            find_from(theirs->second, [&](const Version& each) { return each.state == working_; }))
-      head_.branches[head_.branch] = same->id;
+    const store::Value program = view_.get(working_.program);
+    store::Memo memo;  // Versions have most pieces in common.
+    const auto is_copied = [&](const Version& each) {
+      return each.state.assets == working_.assets && memo.get(view_, each.state.program) == program;
+    };
+    if (const Version* same = find_from(theirs->second, is_copied)) head_.branches[head_.branch] = same->id;
   }
 
   void place(const std::string& name, const Hash& tip) {

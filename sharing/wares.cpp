@@ -1,8 +1,10 @@
 #include "sharing/wares.h"
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
+#include "vm/store/memo.h"
 #include "vm/store/pieces.h"
 
 namespace toco::sharing {
@@ -13,15 +15,12 @@ using store::Transaction;
 using store::Value;
 using versions::Version;
 
-Hash hash_of_value(const Value& value, std::map<Hash, store::Record>* records = nullptr) {
-  const auto put = [&](const store::Record& record) {
-    const Hash hash = store::hash_of(record.content());
-    if (records != nullptr) records->emplace(hash, record);
-    return hash;
-  };
-  return store::encode_pieces(value, [&](std::string_view bytes, std::span<const std::size_t> links) {
-    return store::put_chunks(bytes, links, put);
-  });
+/// The first of the versions that has this program. Their hashes do not tell, as for `store::are_equal`.
+std::size_t position_of(const Transaction& view, std::span<const Version> versions, const Value& program) {
+  store::Memo memo;
+  const auto found = std::ranges::find_if(
+      versions, [&](const Version& each) { return memo.get(view, each.state.program) == program; });
+  return static_cast<std::size_t>(found - versions.begin());
 }
 
 }  // namespace
@@ -51,21 +50,21 @@ void add_running_program(Wares& wares, const Site& site, const Value& program,
     known = versions::history(view, {tip});
     known.push_back(parent);
   });
-  const auto version_with = [&](const Value& value) {
-    return std::ranges::find(known, hash_of_value(value),
-                             [](const Version& each) { return each.state.program; });
+  std::size_t found = known.size();
+  const auto look_for = [&](const Value& value) {
+    store.read(
+        [&](const Transaction& view) { found = position_of(view, std::span(known).first(found), value); });
   };
-  auto found = version_with(program);
   // A project holds a text as it is after formatting.
-  if (found != known.begin())
-    found = std::min(found, version_with(versions::program_of(modules_of(program), site.file)));
-  if (found == known.begin()) return;
+  look_for(versions::program_of(modules_of(program), site.file));
+  look_for(program);
+  if (found == 0) return;
 
   wares.branch = "running";
   while (wares.branches.contains(wares.branch)) wares.branch += "-now";
   Hash& running = wares.branches[wares.branch];
-  if (found != known.end()) {
-    running = found->id;
+  if (found < known.size()) {
+    running = known[found].id;
     return;
   }
   store.write([&](Transaction& change) {
@@ -80,7 +79,13 @@ void add_running_program(Wares& wares, const Site& site, const Value& program,
 
 void add_state(Wares& wares, const Value& snapshot) {
   tick_of(snapshot);
-  wares.state = hash_of_value(snapshot, &wares.loose);
+  const auto put = [&](const store::Record& record) {
+    return wares.loose.emplace(store::hash_of(record.content()), record).first->first;
+  };
+  wares.state =
+      store::encode_pieces(snapshot, [&](std::string_view bytes, std::span<const std::size_t> links) {
+        return store::put_chunks(bytes, links, put);
+      });
 }
 
 std::uint64_t tick_of(const Value& snapshot) {

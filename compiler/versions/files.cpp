@@ -10,6 +10,7 @@
 #include "compiler/versions/pins.h"
 #include "compiler/versions/working_files.h"
 #include "vm/file_stamp.h"
+#include "vm/store/record.h"
 #include "vm/text_file.h"
 
 namespace toco::versions {
@@ -24,13 +25,31 @@ void write_text(const fs::path& file, const Content& content) {
   replace_file(file, encoded_like(read_file(file), syntax::print(content.modules[0].graph)));
 }
 
+/// Keeps the hash, which storing the value anew would not if an earlier format had stored it.
+void copy_records(Transaction& change, const Transaction& other, const Hash& hash) {
+  for (std::vector pending{hash}; !pending.empty();) {
+    if (change.contains(pending.back())) {
+      pending.pop_back();
+      continue;
+    }
+    const store::Record record = other.get_record(pending.back());
+    const std::size_t waiting = pending.size();
+    for (const Hash& link : record.links) {
+      if (!change.contains(link)) pending.push_back(link);
+    }
+    if (pending.size() > waiting) continue;
+    change.put_record(record);
+    pending.pop_back();
+  }
+}
+
 /// Takes in all versions of another project, and its branches.
 void receive(Transaction& change, Head& head, const Transaction& other) {
   const Head theirs = head_of(other);
   for (const auto& [name, hash] : other.roots()) {
     const bool asset = name.starts_with(asset_prefix);
     if (!asset && !name.starts_with(version_prefix) && !name.starts_with(kept_prefix)) continue;
-    if (!change.contains(hash)) change.put(other.get(hash));
+    copy_records(change, other, hash);
     if (asset) {
       keep_value(change, hash);
     } else {

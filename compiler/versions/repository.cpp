@@ -222,7 +222,7 @@ Repository::Report Repository::start_branch(const std::string& name, const std::
       session.become(start.state, fmt::format("Switch to '{}'", name));
       head.branches[name] = start.id;
     } else {
-      const Hash start = head.branches.empty() ? session.keep(before) : head.branches.at(head.branch);
+      const Hash start = head.tip() ? head.branches.at(head.branch) : session.keep(before);
       head.branches[name] = start;
     }
     head.branch = name;

@@ -4,7 +4,12 @@
 //  - on `main`, 4 has been typed and saved, and 5 typed and undone.
 #include <zstd.h>
 
+#include "compiler/graph/project_file.h"
+#include "compiler/text/load.h"
 #include "compiler/upkeep/salvage.h"
+#include "compiler/versions/files.h"
+#include "sharing/branches.h"
+#include "sharing/wares.h"
 #include "tests/upkeep/fixture.h"
 
 namespace toco::upkeep {
@@ -103,6 +108,36 @@ TEST_F(FormatOne, IsSavedWhole) {
   EXPECT_THAT(version_names("saved.tocodb"), ElementsAre("first", "second", "third"));
   open("saved.tocodb");
   EXPECT_THAT(undo_all(), ElementsAre(program(4), program(2), program(1)));
+}
+
+TEST_F(FormatOne, ItsVersionsAreMergedIntoAnotherFile) {
+  Diagnostics diagnostics;
+  write("base.tocodb", "");
+  write_project(folder / "ours.tocodb", load_project(folder / "game.toco", diagnostics));
+  EXPECT_THAT(versions::merge_files(folder / "base.tocodb", folder / "ours.tocodb", project), IsEmpty());
+  verify(folder / "ours.tocodb");
+  EXPECT_THAT(version_names("ours.tocodb"), ElementsAre("first", "second", "third"));
+}
+
+TEST_F(FormatOne, AProgramThatRunsIsKnownAsThatOfItsVersion) {
+  Diagnostics diagnostics;
+  write("game.toco", program(2));
+  const sharing::Site site{.file = folder / "game.toco", .project = project};
+  sharing::Wares wares = sharing::wares_of(site);
+  add_running_program(wares, site, program_value(load_project(site.file, diagnostics)), std::nullopt);
+  EXPECT_EQ(wares.branch, "main");
+}
+
+TEST_F(FormatOne, APlainCopyOfAVersionIsMovedForward) {
+  Diagnostics diagnostics;
+  write("game.toco", program(1));
+  const store::Value copy = program_value(load_project(folder / "game.toco", diagnostics));
+  store::Store(project, store::Store::Access::Write).write([&](store::Transaction& change) {
+    const sharing::Offer offer{.branch = "main", .branches = versions::head_of(change).branches};
+    versions::Head head;
+    sharing::place_branches(change, head, versions::State{change.put(copy)}, offer, false, "game.toco");
+    EXPECT_EQ(head.branches, offer.branches);
+  });
 }
 
 }  // namespace
