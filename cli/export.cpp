@@ -3,6 +3,7 @@
 #include <span>
 
 #include "cli/commands.h"
+#include "compiler/assets/source_format.h"
 #include "compiler/assets/stock.h"
 #include "compiler/build/make_folder.h"
 #include "compiler/graph/project_file.h"
@@ -76,8 +77,7 @@ void export_asset(const assets::Imported& asset, const fs::path& own, const fs::
         warn(fmt::format("'{}' differs from the project's copy, and was left as it is", file.string()));
       continue;
     }
-    const bool is_art =
-        assets::looks_like_asset(file) || file.extension() == ".mtl" || file.extension() == ".bin";
+    const bool is_art = assets::looks_like_asset(file) || assets::looks_like_part_of_model(file);
     if (!is_art || !(is_inside(file, folder) || is_inside(file, "."))) {
       warn(
           fmt::format("'{}' was not written: only images, fonts, sounds and models in the target's folder or "

@@ -1,7 +1,6 @@
 #include "compiler/assets/source_format.h"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <string>
 
@@ -73,8 +72,7 @@ std::optional<Format> text_format(std::string_view bytes, std::string_view exten
 
 Format format_of(std::string_view bytes, const std::filesystem::path& file) {
   if (bytes.empty()) throw Error("it is empty");
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = small_extension(file);
   if (const std::optional<Format> format = binary_format(bytes)) return *format;
   if (const std::optional<Format> format = text_format(bytes, extension)) return *format;
   if (bytes.starts_with("version https://git-lfs"))

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cctype>
 #include <cstdint>
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace toco::assets {
@@ -17,6 +19,20 @@ inline constexpr std::array<std::string_view, 12> format_extensions = {
 
 inline std::string_view extension_of(Format format) {
   return format_extensions.at(static_cast<std::size_t>(format));
+}
+
+/// In small letters, with its dot.
+inline std::string small_extension(const std::filesystem::path& file) {
+  std::string extension = file.extension().string();
+  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return extension;
+}
+
+/// Whether it is named as a file that models need, and that is no asset alone: materials, buffers, and the
+/// textures of other formats than PNG and JPEG.
+inline bool looks_like_part_of_model(const std::filesystem::path& file) {
+  const std::string extension = small_extension(file);
+  return extension == ".mtl" || extension == ".bin" || extension == ".tga" || extension == ".bmp";
 }
 
 /// The format that a file's bytes have. Its name only improves the message.

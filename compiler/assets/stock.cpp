@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "compiler/assets/compile_asset.h"
+#include "compiler/assets/source_format.h"
 #include "compiler/cache_file.h"
 #include "compiler/graph/roots.h"
 #include "compiler/libraries/library.h"
@@ -64,8 +64,7 @@ bool looks_like_asset(const fs::path& file) {
   constexpr std::array<std::string_view, 15> known{".png",  ".jpg", ".jpeg", ".ttf",  ".otf",
                                                    ".wav",  ".ogg", ".oga",  ".flac", ".obj",
                                                    ".gltf", ".glb", ".fbx",  ".iqm",  ".iqe"};
-  std::string extension = file.extension().string();
-  for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string extension = small_extension(file);
   return std::ranges::find(known, extension) != known.end();
 }
 

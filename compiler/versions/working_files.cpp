@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/assets/source_format.h"
 #include "compiler/graph/roots.h"
 #include "compiler/graph/stored_graph.h"
 #include "compiler/text/print.h"
@@ -212,8 +213,7 @@ void write_sources(const fs::path& folder, const std::string& path, const std::o
     if (bytes && !has_copy(*bytes)) {
       notes.push_back(fmt::format(
           "'{}' is in no version, so it was left as it is, and the game goes on using it", file.string()));
-    } else if (!is_open_place(file, folder) ||
-               !(is_art(file) || file.extension() == ".mtl" || file.extension() == ".bin")) {
+    } else if (!is_open_place(file, folder) || !(is_art(file) || assets::looks_like_part_of_model(file))) {
       notes.push_back(fmt::format(
           "'{}' was not written: only images, fonts, sounds and models in the project's folder are",
           file.string()));

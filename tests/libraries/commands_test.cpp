@@ -337,5 +337,24 @@ TEST(StoredLibrary, KeepsItsFilesInsideItsFolder) {
   }
 }
 
+TEST_F(Libraries, AModelKeepsItsTexturesOfEveryFormat) {
+  // One red pixel.
+  const std::string skin("\0\0\2\0\0\0\0\0\0\0\0\0\1\0\1\0\x18\0\0\0\xff", 21);
+  write("shapes/parts/flat.obj", "mtllib flat.MTL\nusemtl skin\n" + std::string(triangle));
+  write("shapes/parts/flat.MTL", "newmtl skin\nmap_Kd skin.tga\n");
+  write("shapes/parts/skin.tga", skin);
+  run("toco lib add g/game.toco shapes");
+  EXPECT_EQ(read("g/libraries/shapes/parts/skin.tga"), skin);
+
+  write("shapes/game.toco", "out mesh = asset(\"parts/flat.obj\")\n");
+  run("toco import shapes/game.toco a.tocodb && toco export a.tocodb text/game.toco");
+  EXPECT_EQ(read("text/parts/skin.tga"), skin);
+
+  run("toco commit text/game.toco red");
+  write("text/parts/skin.tga", skin.substr(0, 20) + "\x01");
+  run("toco restore text/game.toco red");
+  EXPECT_EQ(read("text/parts/skin.tga"), skin);
+}
+
 }  // namespace
 }  // namespace toco

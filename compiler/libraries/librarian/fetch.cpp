@@ -7,6 +7,7 @@
 #include <set>
 
 #include "compiler/assets/shelf.h"
+#include "compiler/assets/source_format.h"
 #include "compiler/assets/stock.h"
 #include "compiler/libraries/copies.h"
 #include "compiler/libraries/librarian/git.h"
@@ -41,11 +42,12 @@ bool is_inside(const fs::path& file, const fs::path& folder) {
 
 /// Modules, assets and their parts, data, notes and licences, and the pins of its own libraries.
 bool belongs(const std::string& path) {
-  constexpr std::array<std::string_view, 7> endings{".toco", ".mtl", ".bin", ".json", ".csv", ".txt", ".md"};
+  constexpr std::array<std::string_view, 5> endings{".toco", ".json", ".csv", ".txt", ".md"};
   constexpr std::array<std::string_view, 5> notes{"LICENSE", "LICENCE", "COPYING", "NOTICE", "README"};
   const fs::path file(path);
   if (path.find(".tests/") != std::string::npos) return false;
-  return assets::looks_like_asset(file) || std::ranges::count(endings, file.extension().string()) > 0 ||
+  return assets::looks_like_asset(file) || assets::looks_like_part_of_model(file) ||
+         std::ranges::count(endings, file.extension().string()) > 0 ||
          (file.extension() == ".lock" && file.parent_path().filename() == "libraries") ||
          std::ranges::any_of(
              notes, [&](std::string_view note) { return file.filename().string().starts_with(note); });
