@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 
 #include "compiler/assets/compile_asset.h"
 #include "compiler/assets/source_format.h"
 #include "compiler/cache_file.h"
 #include "compiler/graph/roots.h"
 #include "compiler/libraries/library.h"
+#include "vm/file_stamp.h"
 #include "vm/store/store.h"
 #include "vm/text_file.h"
 
@@ -50,6 +52,21 @@ Imported compile_afresh(const fs::path& file) {
     asset.sources.push_back({relative.generic_string(), content ? digest(*content) : ""});
   }
   return asset;
+}
+
+/// A model's other files are known, and so hashed, only after the importer has read them. An exporter that
+/// writes them one by one may have come between, and the old form would then pass for that of the new files.
+Imported compile_settled(const fs::path& file) {
+  constexpr int most_attempts = 3;
+  for (int attempt = 1;; ++attempt) {
+    const auto start = std::chrono::system_clock::now();
+    Imported asset = compile_afresh(file);
+    const auto is_newer = [&](const Imported::Source& source) {
+      const auto changed = stamp_of(place_of(asset, source, file)).changed;
+      return changed >= start && changed <= std::chrono::system_clock::now();
+    };
+    if (attempt == most_attempts || std::ranges::none_of(asset.sources, is_newer)) return asset;
+  }
 }
 
 std::string root_of(const std::string& path) {
@@ -115,7 +132,7 @@ Imported import_asset(const fs::path& file, bool keep_sources) {
     asset.reset();
   }
   if (!asset || !asset->is_fresh(whole)) {
-    asset = compile_afresh(whole);
+    asset = compile_settled(whole);
     cache.keep(key, to_value(*asset));
   }
   if (!keep_sources) return *asset;

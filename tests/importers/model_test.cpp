@@ -1,14 +1,19 @@
 #include "vm/assets/model.h"
 
 #include <fmt/core.h>
+#include <poll.h>
+#include <sys/inotify.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <thread>
 
+#include "compiler/assets/stock.h"
 #include "tests/importers/arm.h"
 #include "tests/importers/importing.h"
 #include "vm/assets/pose.h"
+#include "vm/descriptor.h"
 
 namespace toco::assets {
 namespace {
@@ -329,6 +334,23 @@ TEST(Pose, BlendingTurnsTheShortWay) {
   const std::vector<JointPose> other = {{{2, 0, 0}, {0, 0, -half, -half}, {3, 3, 3}}};
   blend_poses(pose, other, 0.5);
   EXPECT_THAT(transform_point(to_affine(pose[0]), {1, 0, 0}), near({1 + 2 * half, 2 * half, 0}));
+}
+
+TEST_F(Importing, AMaterialThatIsSavedDuringTheImportIsNotMissed) {
+  write("flat.obj", "mtllib flat.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write("flat.mtl", "newmtl paint\nKd 1 0 0\n");
+  write("next.mtl", "newmtl paint\nKd 0 1 0\n");
+  const Descriptor watch(inotify_init1(IN_CLOEXEC));
+  ASSERT_GE(inotify_add_watch(watch.get(), (folder / "flat.mtl").c_str(), IN_CLOSE_NOWRITE), 0);
+  std::jthread exporter([&] {
+    pollfd was_read{watch.get(), POLLIN, 0};
+    EXPECT_EQ(poll(&was_read, 1, 60'000), 1);
+    std::filesystem::rename(folder / "next.mtl", folder / "flat.mtl");
+  });
+  import_asset(folder / "flat.obj");
+  exporter.join();
+  const Imported asset = import_asset(folder / "flat.obj");
+  EXPECT_THAT(ModelForm(asset.form.as_blob()).materials()[0].base_color, ElementsAre(0, 1, 0, 1));
 }
 
 }  // namespace
