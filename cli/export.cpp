@@ -13,6 +13,7 @@
 #include "compiler/text/parse.h"
 #include "compiler/text/print.h"
 #include "compiler/versions/files.h"
+#include "player/console.h"
 #include "vm/error.h"
 #include "vm/text_file.h"
 
@@ -39,15 +40,13 @@ bool is_same(std::string_view source, const Module& module) {
   return !is_incomplete(diagnostics) && syntax::print(graph) == module.source;
 }
 
-void warn(const std::string& message) { fmt::print(stderr, "warning: {}\n", harmless(message)); }
-
 /// Writes a module's copy where the exported text will look for it, unless something is there already.
 void export_module(const Module& module, const fs::path& folder) {
   const fs::path file = (folder / module.key).lexically_normal();
   std::error_code error;
   if (fs::exists(fs::symlink_status(file, error))) {
     if (!fs::is_regular_file(file, error) || !is_same(decode_text(read_file(file)), module)) {
-      warn(
+      print_warning(
           fmt::format("'{}' differs from the project's copy, and was left as it is; export to an empty "
                       "folder to get that copy",
                       file.string()));
@@ -56,14 +55,14 @@ void export_module(const Module& module, const fs::path& folder) {
   }
   // The paths in a project are its author's choice, so they may not reach just anywhere.
   if (file.extension() != ".toco" || !(is_inside(file, folder) || is_inside(file, "."))) {
-    warn(fmt::format(
+    print_warning(fmt::format(
         "the module '{}' was not written: only .toco files in the target's folder or the current one are",
         file.string()));
     return;
   }
   make_folder_for(file);
   replace_file(file, module.source);
-  fmt::print(stderr, "wrote the module '{}'\n", harmless(file.string()));
+  print_note(fmt::format("wrote the module '{}'", file.string()));
 }
 
 /// Writes the files that an asset was made from, where nothing is already.
@@ -74,12 +73,13 @@ void export_asset(const assets::Imported& asset, const fs::path& own, const fs::
     std::error_code error;
     if (fs::exists(fs::symlink_status(file, error))) {
       if (!fs::is_regular_file(file, error) || read_file(file) != source.copy->as_blob())
-        warn(fmt::format("'{}' differs from the project's copy, and was left as it is", file.string()));
+        print_warning(
+            fmt::format("'{}' differs from the project's copy, and was left as it is", file.string()));
       continue;
     }
     const bool is_art = assets::looks_like_asset(file) || assets::looks_like_part_of_model(file);
     if (!is_art || !(is_inside(file, folder) || is_inside(file, "."))) {
-      warn(
+      print_warning(
           fmt::format("'{}' was not written: only images, fonts, sounds and models in the target's folder or "
                       "the current one are",
                       file.string()));
@@ -87,7 +87,7 @@ void export_asset(const assets::Imported& asset, const fs::path& own, const fs::
     }
     make_folder_for(file);
     replace_file(file, source.copy->as_blob());
-    fmt::print(stderr, "wrote the asset '{}'\n", harmless(file.string()));
+    print_note(fmt::format("wrote the asset '{}'", file.string()));
   }
 }
 
@@ -114,12 +114,13 @@ int export_program(const fs::path& project, const fs::path& target) {
   replace_file(target, loaded[Project::main].source);
   // A pipe or a terminal has no folder for modules.
   if (!fs::is_regular_file(target, error) || resolved(folder) == "/dev") return 0;
-  for (const std::string& warning : libraries::export_libraries(loaded, folder)) warn(warning);
+  for (const std::string& warning : libraries::export_libraries(loaded, folder)) print_warning(warning);
   for (const Module& module : used) {
     if (!module.standard) {
       export_module(module, folder);
     } else if (!is_same(standard_source(module.key).value_or(""), module)) {
-      warn(fmt::format("the project has another version of {}; the text will use this Toco's", module.key));
+      print_warning(
+          fmt::format("the project has another version of {}; the text will use this Toco's", module.key));
     }
   }
   std::optional<versions::Content> working;

@@ -61,11 +61,6 @@ class Builder {
         compile_image(project_, {targets_, options_.backend, compiling}, diagnostics);
     if (!image) return std::nullopt;
     tick_rate_of(image->info);  // The author hears of a wrong one, and not the player.
-    // The build is about to fail for each of these, and says so itself.
-    for (Diagnostic& diagnostic : diagnostics) {
-      if (diagnostic.code == DiagCode::BadAsset)
-        diagnostic.message = diagnostic.message.substr(0, diagnostic.message.rfind(", so a placeholder"));
-    }
     const std::string pack =
         native::data_object(pack_of(*image), targets_.front().target, std::string(store::pack_symbol));
     report("linking", packed);

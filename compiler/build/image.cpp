@@ -89,9 +89,15 @@ std::vector<ImageTarget> x86_targets(const std::string& prefix) {
 std::optional<Image> compile_image(const Project& project, const ImageOptions& options,
                                    Diagnostics& diagnostics) {
   if (options.progress) options.progress("checking", 0);
-  return with_module(without_paths(project), diagnostics, [&](ir::Module module) {
+  std::optional<Image> image = with_module(without_paths(project), diagnostics, [&](ir::Module module) {
     return std::optional(make_image(std::move(module), options));
   });
+  // A build has no placeholders: it fails for such an asset, and says so itself.
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (diagnostic.code == DiagCode::BadAsset)
+      diagnostic.message = diagnostic.message.substr(0, diagnostic.message.rfind(", so a placeholder"));
+  }
+  return image;
 }
 
 std::string program_hash(const Project& project) {

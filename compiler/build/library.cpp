@@ -71,11 +71,7 @@ std::optional<std::string> earlier_header(const fs::path& path) {
 }
 
 /// A library holds only the paths of its assets, but a host will look for the files.
-void require_assets(const Project& project, const ProgramInfo& info, Diagnostics& diagnostics) {
-  for (Diagnostic& diagnostic : diagnostics) {
-    if (diagnostic.code == DiagCode::BadAsset)
-      diagnostic.message = diagnostic.message.substr(0, diagnostic.message.rfind(", so a placeholder"));
-  }
+void require_assets(const Project& project, const ProgramInfo& info) {
   const std::shared_ptr<const Shelf> shelf = shelf_of(project);
   std::vector<std::string> missing;
   for (const std::shared_ptr<const Asset>& asset : info.assets) {
@@ -141,7 +137,7 @@ std::optional<BuiltLibrary> build_library(const Project& project, const LibraryO
   const std::optional<Image> image =
       compile_image(project, {targets_for(options.processor), Backend::Cpu, compiling}, diagnostics);
   if (!image) return std::nullopt;
-  require_assets(project, image->info, diagnostics);
+  require_assets(project, image->info);
   const LibraryHeader header = library_header(project, image->info, library.prefix);
   report("linking", compiled);
   const std::string archive = native::archive_of(link_library(options.processor, *image, header.interface),

@@ -36,13 +36,6 @@ std::vector<std::string_view> comments_of(const Node& node) {
   return comments;
 }
 
-std::vector<NodeIndex> statements_around(const Tree& tree, NodeIndex node) {
-  std::vector<NodeIndex> chain;
-  for (node = tree.statement(node); node != Graph::root; node = tree.statement(tree.parent(node)))
-    chain.insert(chain.begin(), node);
-  return chain;
-}
-
 class Differ {
  public:
   Differ(const Graph& before, const Graph& after)
@@ -75,8 +68,8 @@ class Differ {
                                           .place = after_.title(within.value_or(new_)),
                                           .what = std::move(what),
                                           .node = after_[new_].id,
-                                          .old_statements = statements_around(before_, old_),
-                                          .new_statements = statements_around(after_, new_)});
+                                          .old_statements = before_.statements_down_to(old_),
+                                          .new_statements = after_.statements_down_to(new_)});
   }
 
   static std::string member_text(const Tree& tree, NodeIndex member) {
@@ -135,7 +128,7 @@ class Differ {
              fmt::format("{} is now in {}", name_of(before_.graph(), member), scope_title(*now)));
       } else {
         Difference& removed = note(Kind::Removed, member_text(before_, member));
-        removed.old_statements = statements_around(before_, member);
+        removed.old_statements = before_.statements_down_to(member);
         removed.old_position = placement_of(before_.graph(), member).position;
       }
     }

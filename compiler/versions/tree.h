@@ -49,7 +49,9 @@ class Tree {
   /// Of what the node and all that it owns mean. A definition's own name is no part of it.
   [[nodiscard]] std::uint64_t hash(NodeIndex node) const { return facts_[slot(node)].hash; }
 
-  /// The statements down to the node's: `fn slide / let front`. Empty for the root.
+  /// The statements that are or hold the node, the outermost first.
+  [[nodiscard]] std::vector<NodeIndex> statements_down_to(NodeIndex node) const;
+  /// Those by name: `fn slide / let front`. Empty for the root.
   [[nodiscard]] std::string title(NodeIndex node) const;
   /// The same as a command line takes it: `slide.front`.
   [[nodiscard]] std::string path(NodeIndex node) const;
@@ -66,7 +68,6 @@ class Tree {
     std::uint64_t hash = 0;
   };
 
-  [[nodiscard]] std::vector<NodeIndex> statements_down_to(NodeIndex node) const;
   [[nodiscard]] std::vector<std::uint64_t> traits(NodeIndex node) const;
 
   const Graph* graph_;
