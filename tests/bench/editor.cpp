@@ -17,6 +17,7 @@
 #include "graph-editor/ui/font_atlas.h"
 #include "graph-editor/ui/textures.h"
 #include "graph-editor/ui/theme.h"
+#include "tests/bench/measure.h"
 #include "vm/error.h"
 #include "vm/scratch_folder.h"
 
@@ -38,18 +39,10 @@ class Scratch : public ScratchFolder {
   }
 };
 
-template <class Work>
-double milliseconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
 /// The target is for the 95th percentile.
-void report(std::string_view what, Samples samples, double target = 0) {
-  std::ranges::sort(samples);
-  const double high = samples[(samples.size() - 1) * 95 / 100];
-  fmt::print("{:<52}{:>9.2f}{:>9.2f}{:>9.2f}", what, samples[samples.size() / 2], high, samples.back());
+void report(std::string_view what, const Samples& samples, double target = 0) {
+  const double high = percentile(samples, 95);
+  fmt::print("{:<52}{:>9.2f}{:>9.2f}{:>9.2f}", what, median(samples), high, std::ranges::max(samples));
   if (target != 0) fmt::print("   target {:<5}{}", target, high <= target ? "met" : "MISSED");
   fmt::print("\n");
   std::fflush(stdout);
@@ -135,8 +128,7 @@ void measure_frames(const fs::path& file) {
     Samples here;
     pan(here);
     panning.insert(panning.end(), here.begin(), here.end());
-    std::ranges::sort(here);
-    if (here[here.size() / 2] > worst[worst.size() / 2]) worst = here;
+    if (median(here) > median(worst)) worst = here;
     for (int part = 0; part < 4; ++part) zooming.push_back(zoom(-0.25F));
   }
   report("a frame while zooming, from 190% to 0.7%", zooming, 8);

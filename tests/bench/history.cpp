@@ -11,6 +11,7 @@
 #include "compiler/compile.h"
 #include "compiler/graph/report.h"
 #include "compiler/text/load.h"
+#include "tests/bench/measure.h"
 #include "vm/json.h"
 #include "vm/read_value.h"
 #include "vm/state_hash.h"
@@ -33,9 +34,7 @@ std::shared_ptr<Program> build(const std::string& file) {
 
 template <class Work>
 double seconds_for(Work work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  return milliseconds_for(work) / 1000;
 }
 
 template <class Runner>
@@ -43,11 +42,6 @@ double run_ticks(Runner& runner, std::int32_t ticks) {
   return seconds_for([&] {
     for (std::int32_t k = 0; k < ticks; ++k) runner.step();
   });
-}
-
-double median(std::vector<double> samples) {
-  std::ranges::sort(samples);
-  return samples[samples.size() / 2];
 }
 
 void report(std::string_view what, double figure, std::string_view unit, double most = 0) {

@@ -18,6 +18,7 @@
 #include "graph-editor/document/document.h"
 #include "graph-editor/document/revisions.h"
 #include "graph-editor/model/scene.h"
+#include "tests/bench/measure.h"
 #include "vm/scratch_folder.h"
 #include "vm/text_file.h"
 
@@ -56,17 +57,12 @@ struct Samples {
   }
 };
 
-double median_of(std::vector<double> figures) {
-  std::ranges::sort(figures);
-  return figures[figures.size() / 2];
-}
-
 /// The target is for the median.
 void report(std::string_view what, const Samples& samples, double target = 0) {
-  const double median = median_of(samples.figures);
-  fmt::print("  {:<60}{:>8.1f}{:>8.1f}{:>8}", what, median, std::ranges::max(samples.figures),
-             samples.processor.empty() ? "" : fmt::format("{:.1f}", median_of(samples.processor)));
-  if (target != 0) fmt::print("   target {:<5}{}", target, median < target ? "met" : "MISSED");
+  const double middle = median(samples.figures);
+  fmt::print("  {:<60}{:>8.1f}{:>8.1f}{:>8}", what, middle, std::ranges::max(samples.figures),
+             samples.processor.empty() ? "" : fmt::format("{:.1f}", median(samples.processor)));
+  if (target != 0) fmt::print("   target {:<5}{}", target, middle < target ? "met" : "MISSED");
   fmt::print("\n");
   std::fflush(stdout);
 }

@@ -2,7 +2,6 @@
 // device.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <ctime>
@@ -15,7 +14,8 @@
 #include "compiler/text/load.h"
 #include "runtime/draw/painter.h"
 #include "runtime/draw/screen_port.h"
-#include "runtime/vulkan/renderer.h"
+#include "tests/bench/backdrop.h"
+#include "tests/bench/measure.h"
 #include "vm/error.h"
 #include "vm/machine.h"
 
@@ -42,11 +42,7 @@ void time_program(const vulkan::Device& device, const std::string& path, PixelSi
   if (screen == nullptr) throw Error(path + " has no screen");
   const ScreenPort port(*screen->type, machine.info().shaders, machine.info().assets);
 
-  constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-  const vulkan::Image image(device, vulkan::extent_of(size), format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-  vulkan::Renderer renderer(device, format, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-  const auto framebuffer = renderer.framebuffer(image.view(), size);
-  vulkan::Commands commands(device);
+  Backdrop backdrop(device, size);
   Painter painter;
   Picture picture;
 
@@ -56,20 +52,19 @@ void time_program(const vulkan::Device& device, const std::string& path, PixelSi
     machine.step();
     const double stepped = now();
     port.read(as_array(*machine.read(*screen)), picture);
-    renderer.record(commands.begin(), framebuffer.get(), painter.paint(picture, size));
+    backdrop.record(painter.paint(picture, size));
     const double recorded = now();
     const double cpu_before = cpu_time();
-    commands.submit();
-    commands.wait();
+    backdrop.submit();
+    backdrop.wait();
     const std::array taken{stepped - start, recorded - stepped, now() - recorded, cpu_time() - cpu_before};
     for (std::size_t k = 0; k < times.size(); ++k) times[k].push_back(taken[k]);
   }
   const double first = times[1].front() + times[2].front();
   const double first_cpu = times[3].front();
-  for (std::vector<double>& each : times) std::ranges::sort(each);
   fmt::print("{:20} {:4} x {:<4} {:7.2f} {:7.2f} {:7.1f} {:7.1f} {:7.0f} {:7.0f}\n",
-             path.substr(path.rfind('/') + 1), size.width, size.height, times[0][frames / 2],
-             times[1][frames / 2], times[2][frames / 2], times[3][frames / 2], first, first_cpu);
+             path.substr(path.rfind('/') + 1), size.width, size.height, median(times[0]), median(times[1]),
+             median(times[2]), median(times[3]), first, first_cpu);
 }
 
 }  // namespace

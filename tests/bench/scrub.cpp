@@ -15,12 +15,12 @@
 #include "graph-editor/time_views/timeline_panel.h"
 #include "graph-editor/ui/font_atlas.h"
 #include "graph-editor/ui/widgets.h"
+#include "tests/bench/measure.h"
 #include "vm/scratch_folder.h"
 
 namespace toco::editor::time {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Samples = std::vector<double>;
 
 constexpr int ticks = 36'000;
@@ -28,19 +28,11 @@ constexpr int seeks = 1000;
 constexpr double frame_milliseconds = 1000.0 / 60;
 const ImVec2 strip{1920, 132};
 
-template <class Work>
-double milliseconds_for(Work work) {
-  const Clock::time_point start = Clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
 /// The target is for the 95th percentile.
-void report(std::string_view what, Samples samples, double target) {
-  std::ranges::sort(samples);
-  const double high = samples[(samples.size() - 1) * 95 / 100];
-  fmt::print("{:<48}{:>9.2f}{:>9.2f}{:>9.2f}   target {:<5.1f}{}\n", what, samples[samples.size() / 2], high,
-             samples.back(), target, high <= target ? "met" : "MISSED");
+void report(std::string_view what, const Samples& samples, double target) {
+  const double high = percentile(samples, 95);
+  fmt::print("{:<48}{:>9.2f}{:>9.2f}{:>9.2f}   target {:<5.1f}{}\n", what, median(samples), high,
+             std::ranges::max(samples), target, high <= target ? "met" : "MISSED");
   std::fflush(stdout);
 }
 

@@ -2,7 +2,6 @@
 // submits. The times are the main thread's, so the driver's own drawing is left out.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <ctime>
 #include <vector>
@@ -12,7 +11,8 @@
 #include "compiler/text/load.h"
 #include "runtime/draw/painter.h"
 #include "runtime/screen.h"
-#include "runtime/vulkan/renderer.h"
+#include "tests/bench/backdrop.h"
+#include "tests/bench/measure.h"
 #include "vm/error.h"
 
 namespace toco {
@@ -51,11 +51,7 @@ void measure() {
 
   const vulkan::Instance instance;
   const vulkan::Device device(instance);
-  constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
-  const vulkan::Image image(device, vulkan::extent_of(target), format, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
-  vulkan::Renderer renderer(device, format, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-  const auto framebuffer = renderer.framebuffer(image.view(), target);
-  vulkan::Commands commands(device);
+  Backdrop backdrop(device, target);
   Painter painter;
   Picture picture;
 
@@ -63,7 +59,7 @@ void measure() {
   std::array<std::vector<double>, stages.size()> times;
   std::size_t draws = 0;
   for (int frame = 0; frame < frames; ++frame) {
-    commands.wait();
+    backdrop.wait();
     std::vector marks{milliseconds()};
     machine.step();
     marks.push_back(milliseconds());
@@ -71,9 +67,9 @@ void measure() {
     marks.push_back(milliseconds());
     const DrawList& list = painter.paint(picture, target);
     marks.push_back(milliseconds());
-    renderer.record(commands.begin(), framebuffer.get(), list);
+    backdrop.record(list);
     marks.push_back(milliseconds());
-    commands.submit();
+    backdrop.submit();
     for (std::size_t k = 1; k < marks.size(); ++k) times.at(k - 1).push_back(marks[k] - marks[k - 1]);
     times.back().push_back(marks.back() - marks.front());
     draws = list.passes.back().draws.size();
@@ -81,8 +77,7 @@ void measure() {
   fmt::print("100,000 sprites in {} draw call, on {}; medians of {} frames\n", draws,
              device.properties().deviceName, frames);
   for (std::size_t k = 0; k < stages.size(); ++k) {
-    std::ranges::sort(times[k]);
-    fmt::print("{:8}{:.2f} ms\n", stages[k], times[k][frames / 2]);
+    fmt::print("{:8}{:.2f} ms\n", stages[k], median(times[k]));
   }
 }
 
