@@ -1,5 +1,5 @@
 toco_tests(device_tests runtime toco_runtime toco_compiler)
-target_sources(device_tests PRIVATE ../runtime/process.cpp)
+shared_sources(device_tests runtime/process.cpp)
 add_dependencies(device_tests toco)
 
 # mixer_test.cpp counts the calls of these.

@@ -1,3 +1,3 @@
 toco_tests(rollback_tests network toco_runtime toco_build toco_test_relay)
-target_sources(rollback_tests PRIVATE ../runtime/process.cpp)
+shared_sources(rollback_tests runtime/process.cpp)
 add_dependencies(rollback_tests toco)

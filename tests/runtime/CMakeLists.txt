@@ -1,4 +1,5 @@
 toco_tests(runtime_tests runtime toco_runtime toco_compiler)
+shared_sources(runtime_tests runtime/desktop.cpp runtime/process.cpp)
 
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 find_package(nlohmann_json REQUIRED)
