@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/rollback/messages.h"
+#include "runtime/rollback/seat.h"
 #include "vm/image.h"
 
 namespace toco::rollback {
@@ -37,7 +38,8 @@ Desk::Desk(const Machine& game, const Ports& ports, Warn warn)
       own_{true, ports.players().nobody()->values},
       hosts_{true, ports.host().nobody()->values},
       last_own_(ports.players().nobody()),
-      last_hosts_(ports.host().nobody()) {}
+      last_hosts_(ports.host().nobody()),
+      credit_(largest_player_turn) {}
 
 Desk::Sample Desk::sample(std::int32_t tick, const std::function<void()>& feed, InputScript& script) {
   while (script.next_tick() < tick) {
@@ -49,7 +51,7 @@ Desk::Sample Desk::sample(std::int32_t tick, const std::function<void()>& feed, 
   feed();
   if (script.next_tick() == tick) script.feed(machine_);
   collect();
-  Sample made{hand_in(own_, last_own_, ports_->players()), hand_in(hosts_, last_hosts_, ports_->host())};
+  Sample made{hand_in_own(), hand_in(hosts_, last_hosts_, ports_->host())};
   for (auto& [port, bytes] : std::exchange(news_, {})) made.local.push_back({port, std::move(bytes)});
   return made;
 }
@@ -91,9 +93,39 @@ void Desk::set(Turn& turn, const TurnForm& form, std::size_t port, std::string b
   if (bytes.size() + overhead > largest_host_turn / form.channels().size()) fault = "it is too large";
   if (fault.empty()) {
     turn.values[channel - form.channels().begin()] = std::move(bytes);
-  } else if (warned_.insert(port).second) {
-    warn_(fmt::format("a value of `{}` is left out of the game, since {}", channel->name, fault));
+  } else {
+    warn_of(*channel, fault);
   }
+}
+
+/// Leaves out the largest changes until the host will take the rest. An event is then lost, and a held value
+/// goes with a later turn.
+SharedTurn Desk::hand_in_own() {
+  const TurnForm& form = ports_->players();
+  const SharedTurn before = form.held(last_own_);
+  hand_in(own_, last_own_, form);
+  credit_ = std::min<std::int64_t>(credit_ + player_bytes_a_tick, largest_player_turn);
+  std::int64_t size = 0;
+  while ((size = std::ssize(form.write(last_own_, before))) > credit_) {
+    const auto less = std::make_shared<Turn>(*last_own_);
+    const auto change = [&](std::size_t k) {
+      return less->values[k] != before->values[k] ? less->values[k].size() + 1 : 0;
+    };
+    std::size_t largest = 0;
+    for (std::size_t k = 1; k < less->values.size(); ++k) {
+      if (change(k) > change(largest)) largest = k;
+    }
+    less->values[largest] = before->values[largest];
+    last_own_ = less;
+    warn_of(form.channels()[largest], "this player has sent too much in a short time");
+  }
+  credit_ -= size;
+  return last_own_;
+}
+
+void Desk::warn_of(const Channel& channel, std::string_view fault) {
+  if (warned_.insert(channel.port).second)
+    warn_(fmt::format("a value of `{}` is left out of the game, since {}", channel.name, fault));
 }
 
 }  // namespace toco::rollback

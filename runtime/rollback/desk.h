@@ -6,6 +6,7 @@
 #include <memory>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "runtime/rollback/ports.h"
@@ -42,6 +43,8 @@ class Desk {
  private:
   void stand_at(std::int32_t tick);
   void collect();
+  SharedTurn hand_in_own();
+  void warn_of(const Channel& channel, std::string_view fault);
   void set(Turn& turn, const TurnForm& form, std::size_t port, std::string bytes);
 
   const Ports* ports_;
@@ -51,6 +54,7 @@ class Desk {
   Turn hosts_;
   SharedTurn last_own_;
   SharedTurn last_hosts_;
+  std::int64_t credit_;                       ///< The bytes that its own turns may still take.
   std::map<std::size_t, std::string> local_;  ///< The last value of each local input that is no event.
   std::map<std::size_t, std::string> news_;
   std::set<std::size_t> warned_;

@@ -14,8 +14,7 @@ using namespace std::chrono_literals;
 /// A turn that is later than this is refused.
 constexpr Time latest = 1s;
 constexpr Time longest_silence = 5s;
-/// All that a player sends goes on to every other machine.
-constexpr std::int64_t bytes_a_tick = 512;
+/// Twice what a `Desk` allows itself, since a guest's first turn on a new line repeats all that it holds.
 constexpr std::int64_t most_credit = 2 * largest_player_turn;
 
 }  // namespace
@@ -40,7 +39,7 @@ void Seat::receive(std::string_view bytes, std::int32_t confirmed) {
   if (next_ >= std::min<std::int64_t>(std::int64_t{confirmed} + rules_.window + most_delay,
                                       std::numeric_limits<std::int32_t>::max()))
     throw store::Damaged("it is too far in the future");
-  credit_ = std::min(credit_ + bytes_a_tick, most_credit) - std::ssize(bytes);
+  credit_ = std::min(credit_ + player_bytes_a_tick, most_credit) - std::ssize(bytes);
   if (credit_ < 0) throw store::Damaged("it passes the limit on bytes");
   last_sent_ = form_->read(bytes, last_sent_);
   if (!last_sent_->present) throw store::Damaged("it is that of an empty seat");

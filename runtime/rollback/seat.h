@@ -10,6 +10,9 @@
 
 namespace toco::rollback {
 
+/// What a player may send on average. All of it goes on to every other machine.
+constexpr std::int64_t player_bytes_a_tick = 512;
+
 /// The host's part for one seat: it checks the turns that a guest sends, and finds each its tick.
 class Seat {
  public:

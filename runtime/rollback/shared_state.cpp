@@ -4,11 +4,10 @@
 #include <zstd.h>
 
 #include <algorithm>
-#include <memory>
-#include <new>
 #include <utility>
 #include <vector>
 
+#include "vm/store/compression.h"
 #include "vm/store/encoding.h"
 #include "vm/store/encoding_parts.h"
 #include "vm/store/snapshot.h"
@@ -48,15 +47,9 @@ bool has_few_parts(std::string_view stream) {
 }
 
 Value expand(std::string_view packed) {
-  const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-  if (size <= largest_shared_state) {
-    // It takes no memory for bytes that are only claimed.
-    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
-    const std::string_view stream(bytes.get(), size);
-    if (ZSTD_decompress(bytes.get(), size, packed.data(), packed.size()) == size && has_few_parts(stream))
-      return store::from_stream(stream);
-  }
-  throw store::Damaged("it is damaged or too large");
+  const std::optional<std::string> stream = store::decompress(packed, largest_shared_state);
+  if (!stream || !has_few_parts(*stream)) throw store::Damaged("it is damaged or too large");
+  return store::from_stream(*stream);
 }
 
 }  // namespace
@@ -78,13 +71,7 @@ std::string pack_shared_state(const Machine& machine) {
     throw Error(fmt::format("the game's state has more than the {} texts, enums and arrays that can be sent",
                             most_shared_parts));
   }
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  const std::size_t size =
-      ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), compression_level);
-  if (ZSTD_isError(size) != 0) throw std::bad_alloc();
-  packed.resize(size);
-  packed.shrink_to_fit();
-  return packed;
+  return store::compress(bytes, {.level = compression_level});
 }
 
 Value snapshot_with(std::string_view packed, std::int32_t tick, Machine& own) {

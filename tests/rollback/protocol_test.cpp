@@ -337,6 +337,35 @@ TEST(Rollback, ADifferenceThatIsPlantedInTheHostIsNamedToo) {
   EXPECT_THAT(guest.peer->ending(), HasSubstr("`rocks[2].at.x` is 2.5 on the host and 2.0 in a replay"));
 }
 
+TEST(Rollback, APlayerWhoPastesWithoutEndKeepsTheSeatAndTheKeys) {
+  Simulation game(build_of(R"(
+use std.input
+use std.typing
+state pastes = 0
+next pastes = pastes + len(typing.edits[1])
+state presses = 0
+next presses = presses + i32(input.pressed(input.Key.space, 1))
+out all = {pastes, presses}
+)"));
+  game.network.loss = 0;
+  std::string script = presses(10, 210, 20);
+  for (int tick = 0; tick < 200; tick += 2) {
+    script += fmt::format(
+        R"({{"tick": {}, "typing.edits": [[{{"kind": "insert", "text": "{}", "select": false, "word": false}}]]}})"
+        "\n",
+        tick, std::string(8000, 'a'));
+  }
+  Node& host = game.host({.patience = 5s}, {.end = 300});
+  Node& guest = game.join({.script = script, .end = 300});
+  ASSERT_TRUE(game.run_until([&] { return host.peer->gone() && guest.peer->gone(); }));
+  expect_agreement(host, guest);
+  EXPECT_EQ(guest.peer->ending(), "");
+  EXPECT_THAT(guest.told,
+              HasSubstr("`typing.edits` is left out of the game, since this player has sent too"));
+  EXPECT_EQ(shown(host.machine, "presses"), "10");
+  EXPECT_EQ(shown(host.machine, "pastes"), std::to_string(((66 << 10) + 198 * 512) / 8020));
+}
+
 TEST(Rollback, AGuessThatPassesALimitDoesNotEndTheGame) {
   // Held for six ticks, Space asks for more items than an array can have. It is held for three.
   Simulation game(build_of(R"(
