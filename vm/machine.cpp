@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "vm/convert.h"
+#include "vm/starting.h"
 
 namespace toco {
 namespace {
@@ -164,16 +165,7 @@ void Machine::require_whole() const {
 }
 
 void Machine::start() {
-  for (const StateSlot& state : info().states) {
-    if (!state.initial || memory_[state.offset] != 0) continue;
-    std::ranges::copy(*state.initial, memory_.data() + state.offset + 1);
-    memory_[state.offset] = 1;
-  }
-  program_->start(frame_);
-  for (const StateSlot& state : info().states) memory_[state.offset] = 1;
-  for (const InputSlot& input : info().inputs) {
-    if (!input.event) memory_[input.offset] = 1;
-  }
+  start_slots(info(), memory_, [&] { program_->start(frame_); });
   started_ = true;
 }
 

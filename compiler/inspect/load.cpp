@@ -4,6 +4,7 @@
 #include "compiler/inspect/run.h"
 #include "vm/convert.h"
 #include "vm/match_states.h"
+#include "vm/starting.h"
 
 namespace toco {
 namespace {
@@ -140,16 +141,9 @@ void Moment::Run::start() {
   const auto unset = [&](const Slot& slot) { return memory_[slot.offset] == 0; };
   const auto waits = [&](const InputSlot& input) { return !input.event && unset(input); };
   if (std::ranges::none_of(info.states, unset) && std::ranges::none_of(info.inputs, waits)) return;
-  for (const StateSlot& state : info.states) {
-    if (!state.initial || !unset(state)) continue;
-    std::ranges::copy(*state.initial, &memory_[state.offset] + 1);
-    memory_[state.offset] = 1;
-  }
-  Evaluation(parts_.module, parts_.module.functions[ir::Module::start], frame).run_sinks();
-  for (const StateSlot& state : info.states) memory_[state.offset] = 1;
-  for (const InputSlot& input : info.inputs) {
-    if (!input.event) memory_[input.offset] = 1;
-  }
+  start_slots(info, memory_, [&] {
+    Evaluation(parts_.module, parts_.module.functions[ir::Module::start], frame).run_sinks();
+  });
 }
 
 }  // namespace toco

@@ -182,6 +182,7 @@ static_assert([] {
   return true;
 }());
 
+constexpr bool is_choice(Op op) { return op >= Op::And && op <= Op::Select; }
 constexpr bool is_kernel(Op op) { return op >= Op::Generate && op <= Op::Scatter; }
 constexpr bool is_tuple(Op op) { return info(op).kind == OpClass::Tuple; }
 constexpr bool is_ambient(Op op) { return info(op).kind == OpClass::Ambient; }

@@ -95,7 +95,7 @@ std::optional<std::pair<Value*, bool>> Emitter::at_row_start(NodeId id, ir::Body
     return node.imm == 0 ? std::pair<Value*, bool>{b_.getInt32(0), true}
                          : std::pair{other_indices[node.imm - 1], false};
   // What a choice leaves out may not have been computed.
-  const bool is_choice = node.op >= Op::And && node.op <= Op::Select;
+  const bool is_choice = ir::is_choice(node.op);
   if (info(node.op).kind != ir::OpClass::Arithmetic || is_choice || depth > max_depth) return std::nullopt;
   Values operands;
   bool grows = false;

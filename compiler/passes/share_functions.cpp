@@ -171,7 +171,7 @@ class Finder {
       open.pop_back();
       if (!certain.insert(id).second || !is_inside(copy, id)) continue;
       const ir::Node& node = function_[id];
-      const bool chooses = node.op >= Op::And && node.op <= Op::Select;
+      const bool chooses = ir::is_choice(node.op);
       open.insert(open.end(), node.operands.begin(),
                   chooses ? node.operands.begin() + 1 : node.operands.end());
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "vm/error.h"
+#include "vm/starting.h"
 #include "vm/workers.h"
 
 namespace toco::quoting {
@@ -72,17 +73,7 @@ std::string Guest::give(const Slot& slot, const values::View& value, std::string
 }
 
 void Guest::start(Frame& frame) {
-  const ProgramInfo& info = program_.info();
-  for (const StateSlot& state : info.states) {
-    if (!state.initial || has(state)) continue;
-    std::ranges::copy(*state.initial, memory_.data() + state.offset + 1);
-    memory_[state.offset] = 1;
-  }
-  program_.start(frame);
-  for (const StateSlot& state : info.states) memory_[state.offset] = 1;
-  for (const InputSlot& input : info.inputs) {
-    if (!input.event) memory_[input.offset] = 1;
-  }
+  start_slots(program_.info(), memory_, [&] { program_.start(frame); });
 }
 
 void Guest::step(Frame& host, std::int32_t tick, float dt) {

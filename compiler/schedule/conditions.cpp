@@ -77,7 +77,7 @@ Bdd Conditions::of(NodeId condition) {
   if (const auto found = known_.find(condition); found != known_.end()) return found->second;
   ir::check_stack();
   const Bdd exact = translate(condition);
-  const bool is_logic = function_[condition].op >= Op::And && function_[condition].op <= Op::Select;
+  const bool is_logic = ir::is_choice(function_[condition].op);
   return known_[condition] = is_logic && bdds.size(exact) > size_limit_ ? is(condition, 1) : exact;
 }
 
@@ -87,7 +87,7 @@ Bdd Conditions::translate(NodeId id) {
   if (tests_integer(function_, node) && variables_.contains(node.operands[0])) {
     return is(node.operands[0], function_[node.operands[1]].imm);
   }
-  if (node.op < Op::And || node.op > Op::Select) return is(id, 1);
+  if (!ir::is_choice(node.op)) return is(id, 1);
   const Bdd first = of(node.operands[0]);
   if (node.op == Op::Not) return bdds.negate(first);
   const Bdd second = of(node.operands[1]);

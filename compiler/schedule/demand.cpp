@@ -32,7 +32,7 @@ void Demand::enumerate(NodeId id) {
   bool first = true;
   ir::for_each_input(function_, node, [&](NodeId input) {
     enumerate(input);
-    const bool chooses = node.op == Op::Write || (node.op >= Op::And && node.op <= Op::Select);
+    const bool chooses = node.op == Op::Write || ir::is_choice(node.op);
     if (std::exchange(first, false) && chooses) conditions_.of(input);
   });
   position_[id] = ++count_;

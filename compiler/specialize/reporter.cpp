@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "compiler/graph/near_name.h"
+#include "compiler/graph/vector_names.h"
 #include "compiler/ir/source.h"
 #include "compiler/quote/sealed.h"
 
@@ -15,15 +16,6 @@ namespace {
 constexpr std::size_t max_calls_shown = 8;
 constexpr std::size_t max_names_shown = 12;
 
-/// The prelude's vectors, as `to_string` spells them.
-constexpr std::pair<std::string_view, std::string_view> vector_names[] = {
-    {"{x: f32, y: f32}", "vec2"},
-    {"{x: f32, y: f32, z: f32}", "vec3"},
-    {"{w: f32, x: f32, y: f32, z: f32}", "vec4"},
-    {"{x: i32, y: i32}", "ivec2"},
-    {"{x: i32, y: i32, z: i32}", "ivec3"},
-};
-
 bool defines_type(const graph::Graph& graph, std::string_view name) {
   return std::ranges::any_of(graph[graph::Graph::root].members, [&](graph::NodeIndex item) {
     return graph[item].kind == graph::NodeKind::TypeAlias && graph[item].name == name;
@@ -32,7 +24,7 @@ bool defines_type(const graph::Graph& graph, std::string_view name) {
 
 /// Calls vectors by their names, unless the module hides those with types of its own.
 void name_vectors(std::string& text, const graph::Graph& module) {
-  for (const auto& [spelling, name] : vector_names) {
+  for (const auto& [spelling, name] : graph::vector_names) {
     std::size_t at = text.find(spelling);
     if (at == std::string::npos || defines_type(module, name)) continue;
     for (; at != std::string::npos; at = text.find(spelling, at)) text.replace(at, spelling.size(), name);
@@ -53,7 +45,8 @@ void Reporter::report(ir::OriginId origin, DiagCode code, std::string message, s
   const ir::OriginId shown = user_origin(origin);
   const Place& place = origins[shown].place;
   if (!reported_.emplace(place.module, place.location, code).second) return;
-  // The errors of sealed code are values, which states keep and hashes cover, so their words must stay.
+  // The errors of sealed code are values, which states keep and hashes cover, so their words change as seldom
+  // as can be.
   if (!is_warning(code) && !quoting::is_sealed(project_)) {
     name_vectors(message, project_[place.module].graph);
     name_vectors(fix, project_[place.module].graph);

@@ -2,21 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <utility>
-
+#include "compiler/graph/vector_names.h"
 #include "graph-editor/model/scene.h"
 
 namespace toco::editor {
 
 std::string type_name(const Type& type) {
-  constexpr std::pair<std::string_view, const char*> known[] = {
-      {"{x: f32, y: f32}", "vec2"},
-      {"{x: f32, y: f32, z: f32}", "vec3"},
-      {"{w: f32, x: f32, y: f32, z: f32}", "vec4"},
-      {"{x: i32, y: i32}", "ivec2"},
-      {"{x: i32, y: i32, z: i32}", "ivec3"},
-      {"{a: f32, b: f32, g: f32, r: f32}", "draw.Color"},
-  };
   if (type.kind == TypeKind::Record && tint_of(type) == Tint::Drawing) return "draw.Command";
   // `to_string` cuts short a type whose spelling is exponentially long.
   std::string plain = to_string(type);
@@ -30,10 +21,10 @@ std::string type_name(const Type& type) {
   fields.reserve(type.fields.size());
   for (const Field& field : type.fields) fields.push_back(field.name + ": " + type_name(*field.type));
   std::string spelled = fmt::format("{{{}}}", fmt::join(fields, ", "));
-  for (const auto& [form, name] : known) {
-    if (spelled == form) return name;
+  for (const auto& [form, name] : graph::vector_names) {
+    if (spelled == form) return std::string(name);
   }
-  return spelled;
+  return spelled == "{a: f32, b: f32, g: f32, r: f32}" ? "draw.Color" : spelled;
 }
 
 }  // namespace toco::editor

@@ -17,7 +17,7 @@ namespace toco::editor {
 
 /// Something that the user can do. The menus, the keys, the command palette and the sheet of keys read these.
 struct Action {
-  std::string menu;   ///< `File`, `Edit`, `Node`, `View`, `Game`, `Debug` or `Help`.
+  std::string menu;   ///< One of those in panels/actions_ui.cpp, such as `File`.
   std::string title;  ///< `Group into a function`.
   /// Such as `Ctrl+G`, `Shift+A`, `Delete` or `F2`. They do nothing while text is typed or a popup is open.
   /// While the game has the keyboard, only F keys and those with Ctrl do.

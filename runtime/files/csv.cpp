@@ -347,7 +347,7 @@ class Table {
 }  // namespace
 
 Json read_csv(std::string_view text, const Type& type, Heap& heap, bool is_save) {
-  if (type.kind != TypeKind::Array || type.rank > 2) {
+  if (type.kind != TypeKind::Array || (type.rank > 2 && !is_save)) {
     throw Error(
         fmt::format("a table needs an input that is an array, such as [{{name: text, cost: i32}}], or a "
                     "grid; this one is {}",
@@ -356,7 +356,15 @@ Json read_csv(std::string_view text, const Type& type, Heap& heap, bool is_save)
   const std::span<const Field> header = header_fields(text, type, is_save);
   Table table(text, type, header, heap, is_save);
   const Type& item = *type.item;
+  // What has more than two levels of lists is saved with the inner ones in the cells.
+  const auto inner = [](const Type& array, int levels) {
+    Type lower = array;
+    lower.rank -= levels;
+    return lower;
+  };
+  if (type.rank == 3) return table.lists(inner(type, 2), true);
   if (type.rank == 2) return table.lists(item, true);
+  if (is_save && item.rank > 1) return table.lists(inner(item, 1), false);
   if (item.kind == TypeKind::Record || !header.empty()) return table.records(header);
   if (item.kind == TypeKind::Array && item.rank == 1) return table.lists(*item.item, false);
   Json all{.kind = Kind::List};

@@ -27,7 +27,7 @@ SceneRenderer::Drawn SceneRenderer::record(VkCommandBuffer commands, const Scene
       scaled(size, std::min(scene.view.scale, most / static_cast<float>(std::max(size.width, size.height))));
   const Plan plan(scene, drawn, patience);
   const Sheet& picture = record_scene(commands, *studio_, scene, plan, drawn);
-  return {picture.view.get(), picture.size};
+  return {picture.image.view(), picture.size};
 }
 
 std::uint64_t SceneRenderer::uploads() const { return studio_ != nullptr ? studio_->stock.uploads() : 0; }

@@ -92,7 +92,7 @@ VkDescriptorSet Scratch::set(Range frame, const Readings& images, Range skins) {
       write.pBufferInfo = k == 0 ? &frame : &skins;
     } else {
       const Reading& image = images[k - 1];
-      infos[k - 1] = {sampler(image), image.sheet->view.get(), image.sheet->layout()};
+      infos[k - 1] = {sampler(image), image.sheet->image.view(), image.sheet->layout()};
       write.descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
       write.pImageInfo = &infos[k - 1];
     }

@@ -70,29 +70,9 @@ vulkan::Handle<VkRenderPass> make_pass(const vulkan::Device& device,
 
 Sheet::Sheet(const vulkan::Device& device, PixelSize pixels, VkFormat its_format, VkImageUsageFlags usage,
              std::uint32_t levels)
-    : size(pixels), format(its_format) {
-  const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                               .imageType = VK_IMAGE_TYPE_2D,
-                               .format = format,
-                               .extent = {extent_of(size).width, extent_of(size).height, 1},
-                               .mipLevels = levels,
-                               .arrayLayers = 1,
-                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = usage | VK_IMAGE_USAGE_SAMPLED_BIT};
-  image = vulkan::make(device.get(), vkCreateImage, vkDestroyImage, info, "create an image");
-  VkMemoryRequirements needs;
-  vkGetImageMemoryRequirements(device.get(), image.get(), &needs);
-  memory = device.allocate(needs, 0, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
-  vulkan::check(vkBindImageMemory(device.get(), image.get(), memory.get(), 0), "give an image its memory");
-  const VkImageAspectFlags aspect =
-      format == depth_format ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-  const VkImageViewCreateInfo whole{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                    .image = image.get(),
-                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                    .format = format,
-                                    .subresourceRange = {aspect, 0, levels, 0, 1}};
-  view = vulkan::make(device.get(), vkCreateImageView, vkDestroyImageView, whole, "create an image view");
-}
+    : size(pixels),
+      format(its_format),
+      image(device, extent_of(size), format, usage | VK_IMAGE_USAGE_SAMPLED_BIT, {}, levels) {}
 
 VkImageLayout Sheet::layout() const { return sampled_layout(format); }
 
@@ -130,7 +110,7 @@ const Sheet& Targets::take(PixelSize size, VkFormat format) {
 void Targets::begin(VkCommandBuffer commands, Step step, std::initializer_list<const Sheet*> attachments) {
   const PixelSize size = (*attachments.begin())->size;
   std::vector<VkImageView> views;
-  for (const Sheet* sheet : attachments) views.push_back(sheet->view.get());
+  for (const Sheet* sheet : attachments) views.push_back(sheet->image.view());
   const auto count = static_cast<std::uint32_t>(views.size());
   vulkan::Handle<VkFramebuffer>& framebuffer = framebuffers_[{step, views}];
   if (framebuffer.get() == VK_NULL_HANDLE) {

@@ -27,9 +27,7 @@ struct Sheet {
 
   PixelSize size;
   VkFormat format;
-  vulkan::Handle<VkDeviceMemory> memory;
-  vulkan::Handle<VkImage> image;
-  vulkan::Handle<VkImageView> view;
+  vulkan::Image image;
 };
 
 /// The kinds of render pass, each with its attachments.

@@ -121,12 +121,14 @@ Handle<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, VkMem
 
 Handle<VkImageView> Device::view(VkImage image, VkFormat format, VkComponentMapping channels,
                                  std::uint32_t levels) const {
+  const VkImageAspectFlags aspect =
+      format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
   const VkImageViewCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = image,
                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                    .format = format,
                                    .components = channels,
-                                   .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, levels, 0, 1}};
+                                   .subresourceRange = {aspect, 0, levels, 0, 1}};
   return make(get(), vkCreateImageView, vkDestroyImageView, info, "create an image view");
 }
 

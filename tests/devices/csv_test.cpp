@@ -94,6 +94,8 @@ TEST_F(Csv, ASaveIsReadAsItWasWritten) {
       {words, R"([["a", "x;y\nz;w\nq\tr|s"]])"},
       {words, R"([[], ["", ""], [""], ["a", "b"], []])"},
       {words, R"([["sep=x"], ["axb"]])"},
+      {types.array(types.array(whole, 2)), "[[[1, 2], [3, 4]], [[5]]]"},
+      {types.array(whole, 3), "[[[1, 2], [3, 4]], [[5, 6], [7, 8]]]"},
       {pairs, R"([{"a": "", "b": ""}, {"a": "x", "b": ""}, {"a": " ", "b": ""}])"},
       {shapes, R"([{"dot": 1}, "none", {"box": {"h": 2, "w": 3}}])"},
       {shapes, R"([{"dot": 1}, {"dot": 2}])"},
