@@ -342,7 +342,7 @@ TEST(Rollback, APlayerWhoPastesWithoutEndKeepsTheSeatAndTheKeys) {
 use std.input
 use std.typing
 state pastes = 0
-next pastes = pastes + len(typing.edits[1])
+next pastes = pastes + len(typing.all_edits(1))
 state presses = 0
 next presses = presses + i32(input.pressed(input.Key.space, 1))
 out all = {pastes, presses}
