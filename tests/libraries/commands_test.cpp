@@ -179,6 +179,13 @@ TEST_F(Libraries, AnAdditionThatWasCutShortCanBeMadeAgain) {
   run("diff -r shapes g/libraries/shapes");
 }
 
+TEST_F(Libraries, AFailureOfSshIsToldWithoutItsWarnings) {
+  write("ssh", "#!/bin/sh\nprintf 'Warning: a new host\\r\\nPermission denied.\\r\\n' >&2\nexit 255\n");
+  EXPECT_THAT(
+      run("chmod +x ssh; GIT_SSH_COMMAND=$PWD/ssh toco lib add g/game.toco ssh://host.invalid/kit.git", 1),
+      HasSubstr("kit.git': Permission denied.\n"));
+}
+
 TEST_F(Libraries, ASignalEndsGitToo) {
   // This git signals whoever started it, and then hangs.
   run("mkdir bin temporary");

@@ -59,6 +59,15 @@ std::uintmax_t size_of(const fs::path& folder) {
   return total;
 }
 
+/// The first line that is no warning. Those of ssh end as on Windows.
+std::string cause_in(std::string_view messages) {
+  std::istringstream lines(decode_text(messages));
+  for (std::string line; std::getline(lines, line);) {
+    if (!line.empty() && !line.starts_with("warning:") && !line.starts_with("Warning:")) return line;
+  }
+  return "it gave no reason";
+}
+
 /// A bare repository of its own, and the commands that run in it.
 class Git {
  public:
@@ -79,8 +88,7 @@ class Git {
 
   std::string need(const Words& arguments, std::string_view input = "") {
     if (std::optional<std::string> output = run(arguments, input)) return std::move(*output);
-    const std::string said = read_file(place("err"));
-    throw Error(fmt::format("git could not read '{}': {}", url_, said.substr(0, said.find('\n'))));
+    throw Error(fmt::format("git could not read '{}': {}", url_, cause_in(read_file(place("err")))));
   }
 
  private:
