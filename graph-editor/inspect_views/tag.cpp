@@ -69,8 +69,4 @@ void mark(const Camera& camera, const std::string& name, const Rect& rect, std::
     landmark(name, camera.to_screen(rect.min), camera.to_screen(rect.max), text);
 }
 
-ImU32 from_rgba(std::uint32_t color) {
-  return IM_COL32(color >> 24U, color >> 16U & 0xffU, color >> 8U & 0xffU, color & 0xffU);
-}
-
 }  // namespace toco::editor::inspect

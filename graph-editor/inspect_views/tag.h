@@ -35,7 +35,4 @@ bool is_pointed_at(const Camera& camera, const Rect& rect);
 /// A landmark, if they are wanted.
 void mark(const Camera& camera, const std::string& name, const Rect& rect, std::string_view text);
 
-/// 0xRRGGBBAA as ImGui has it.
-ImU32 from_rgba(std::uint32_t color);
-
 }  // namespace toco::editor::inspect

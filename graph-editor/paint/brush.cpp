@@ -86,6 +86,10 @@ void Brush::large_text(std::string_view line, Spot at, float width, ImU32 color,
            elide(line, room, Face::Bold, theme::measure));
 }
 
+ImU32 from_rgba(std::uint32_t color) {
+  return IM_COL32(color >> 24U, color >> 16U & 0xffU, color >> 8U & 0xffU, color & 0xffU);
+}
+
 ImU32 blend(ImU32 from, ImU32 to, float amount) {
   ImU32 mixed = 0;
   for (unsigned shift = 0; shift < 32; shift += 8) {

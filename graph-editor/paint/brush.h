@@ -46,6 +46,9 @@ class Brush {
   mutable std::array<ImFont*, 3> fonts_{};
 };
 
+/// 0xRRGGBBAA as ImGui has it.
+ImU32 from_rgba(std::uint32_t color);
+
 /// `amount` of the way from one colour to the other.
 ImU32 blend(ImU32 from, ImU32 to, float amount);
 

@@ -40,10 +40,6 @@ bool paint_dragged(const Brush& brush, const NumberBox& number, const Emphasis& 
   return true;
 }
 
-ImU32 from_rgba(std::uint32_t color) {
-  return IM_COL32(color >> 24U, color >> 16U & 255, color >> 8U & 255, color & 255);
-}
-
 Spot text_start(const Socket& socket) { return {socket.box.min.x + inset, socket.box.center().y}; }
 
 void paint_numbers(const Brush& brush, const Socket& socket, const Emphasis& emphasis) {
