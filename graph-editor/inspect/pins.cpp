@@ -1,16 +1,22 @@
 // A line for each pin: its kind, module, node and out (after a dot), and then its focus.
+// A `module` line gives the key of a module's number.
 #include "graph-editor/inspect/pins.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
+#include <iomanip>
 #include <sstream>
+#include <utility>
 
 #include "graph-editor/document/project_place.h"
 #include "vm/text_file.h"
 
 namespace toco::editor::inspect {
 namespace {
+
+constexpr std::uint32_t first_gone_module = 1U << 30U;
 
 std::filesystem::path file_of(const std::filesystem::path& project) {
   std::filesystem::path file = document::stand_in_for(project);
@@ -61,6 +67,33 @@ std::optional<Probe> take_probe(std::istream& words) {
 
 }  // namespace
 
+void follow_modules(Pins& pins, const Project& project) {
+  const std::map<ModuleId, std::string> old_keys = std::exchange(pins.module_keys, {});
+  std::map<ModuleId, ModuleId> gone;
+  const auto follow = [&](NodeRef node) {
+    if (node.module <= Project::main) return node;
+    const auto key = old_keys.find(node.module);
+    if (key == old_keys.end()) {
+      if (static_cast<std::size_t>(node.module) < project.modules.size())
+        pins.module_keys[node.module] = project[node.module].key;
+      return node;
+    }
+    const auto found = std::ranges::find(project.modules, key->second, &Module::key);
+    const auto spare = static_cast<ModuleId>(first_gone_module + gone.size());
+    node.module = found != project.modules.end() ? static_cast<ModuleId>(found - project.modules.begin())
+                                                 : gone.try_emplace(node.module, spare).first->second;
+    pins.module_keys[node.module] = key->second;
+    return node;
+  };
+  for (std::vector<Probe>* probes : {&pins.watches, &pins.breakpoints}) {
+    for (Probe& probe : *probes) {
+      probe.node = follow(probe.node);
+      for (const auto& [function, call] : std::exchange(probe.focus.calls, {}))
+        probe.focus.calls.emplace(follow(function), call);
+    }
+  }
+}
+
 Pins load_pins(const std::filesystem::path& project) {
   Pins pins;
   std::ifstream file(file_of(project));
@@ -69,6 +102,11 @@ Pins load_pins(const std::filesystem::path& project) {
     std::string kind;
     words >> kind;
     pins.break_on_nan = pins.break_on_nan || kind == "nan";
+    if (kind == "module") {
+      const ModuleId module{take<std::uint32_t>(words)};
+      if (std::string key; words >> std::quoted(key)) pins.module_keys[module] = key;
+      continue;
+    }
     const std::optional<Probe> probe = take_probe(words);
     if (probe && kind == "watch") pins.watches.push_back(*probe);
     if (probe && kind == "break") pins.breakpoints.push_back(*probe);
@@ -79,12 +117,15 @@ Pins load_pins(const std::filesystem::path& project) {
 void save_pins(const std::filesystem::path& project, const Pins& pins) {
   const std::filesystem::path file = file_of(project);
   if (file.empty()) throw Error("there is no home folder to keep them in");
-  std::string text = pins.break_on_nan ? "nan\n" : "";
-  for (const Probe& probe : pins.watches) text += line_of("watch", probe);
-  for (const Probe& probe : pins.breakpoints) text += line_of("break", probe);
+  std::ostringstream text;
+  if (pins.break_on_nan) text << "nan\n";
+  for (const auto& [module, key] : pins.module_keys)
+    text << "module " << static_cast<std::uint32_t>(module) << ' ' << std::quoted(key) << '\n';
+  for (const Probe& probe : pins.watches) text << line_of("watch", probe);
+  for (const Probe& probe : pins.breakpoints) text << line_of("break", probe);
   std::error_code ignored;  // Writing the file tells the cause.
   std::filesystem::create_directories(file.parent_path(), ignored);
-  replace_file(file, text);
+  replace_file(file, text.str());
 }
 
 }  // namespace toco::editor::inspect

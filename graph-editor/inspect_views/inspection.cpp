@@ -18,6 +18,7 @@ Inspection::Inspection(Workspace& workspace, std::function<void()> wake)
 }
 
 void Inspection::begin_frame() {
+  follow_modules(pins, workspace.revision().project);
   findings = debugger_.findings();
   follow_halt();
   follow_verdict();
@@ -39,6 +40,7 @@ void Inspection::end_frame() {
 }
 
 void Inspection::keep_pins() {
+  follow_modules(pins, workspace.revision().project);
   if (pins == saved_) return;
   saved_ = pins;
   try {
