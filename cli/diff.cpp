@@ -37,8 +37,13 @@ std::vector<versions::Difference> compare(const Wishes& wishes) {
     if (!wishes.after.empty()) throw UsageError("give two files, or one file and up to two of its versions");
     Content before = whole_content(wishes.file);
     Content after = whole_content(wishes.before);
-    // A text keeps no assets.
-    if (!is_project_file(wishes.file) || !is_project_file(wishes.before)) before.assets = after.assets = {};
+    // A text keeps no assets, and no copies of the standard modules, which change from release to release.
+    if (!is_project_file(wishes.file) || !is_project_file(wishes.before)) {
+      for (Content* side : {&before, &after}) {
+        side->assets.clear();
+        std::erase_if(side->modules, [](const StoredModule& module) { return module.standard; });
+      }
+    }
     return diff(before, after);
   }
   const versions::Repository repository = open_repository(wishes.file, wishes.after.empty());

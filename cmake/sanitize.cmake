@@ -18,8 +18,9 @@ if(TOCO_SANITIZE)
 
   # These builds are nearly always cold, so they precompile the common headers: once for the product, and once
   # for the tests, which are not optimised.
-  # Clang warns of a deprecated function inside libstdc++ 12.
-  list(APPEND sanitizers -Wno-deprecated-declarations -pthread -fno-omit-frame-pointer -gline-tables-only)
+  # Clang warns of a deprecated function inside libstdc++ 12, and of a macro that GoogleTest defines twice.
+  list(APPEND sanitizers -Wno-deprecated-declarations -Wno-macro-redefined
+                         -pthread -fno-omit-frame-pointer -gline-tables-only)
   file(CONFIGURE OUTPUT empty.cpp CONTENT "")
   foreach(headers product_headers test_headers)
     add_library(${headers} OBJECT ${PROJECT_BINARY_DIR}/empty.cpp)
