@@ -44,7 +44,9 @@ void Bands::add_piece(int from, int to, Cover cover, Rgba color, Easel& easel) c
   easel.add(quad);
 }
 
-void Bands::add(std::span<const Run> runs, const Box& box, Rgba color, Easel& easel) {
+void Bands::add(std::span<Run> runs, const Box& box, Rgba color, Easel& easel) {
+  // FreeType promises no order, and 2.13 renders a large shape in strips that stand side by side.
+  if (!std::ranges::is_sorted(runs, {}, &Run::y)) std::ranges::sort(runs, {}, &Run::y);
   const bool whole = box.size().x * box.size().y <= small;
   left_ = static_cast<int>(box.low.x);
   size_ = {(static_cast<int>(box.size().x) + side - 1) / side * side,

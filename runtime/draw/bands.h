@@ -20,8 +20,8 @@ struct Run {
 /// a mask along its edges.
 class Bands {
  public:
-  /// `runs` go from top to bottom, and lie within `box`, which is whole pixels.
-  void add(std::span<const Run> runs, const Box& box, Rgba color, Easel& easel);
+  /// `runs` lie within `box`, which is whole pixels. It sorts them.
+  void add(std::span<Run> runs, const Box& box, Rgba color, Easel& easel);
 
  private:
   enum class Cover : std::uint8_t { None, Part, All };

@@ -1,6 +1,7 @@
 // Paths, gradients and groups.
 #include <numbers>
 
+#include "runtime/draw/bands.h"
 #include "tests/draw/drawing.h"
 
 namespace toco {
@@ -67,6 +68,23 @@ TEST_F(Figures, HugeLongAndFaultyOnesAreHarmless) {
 TEST_F(Figures, OnlyTheirEdgesTakeMemory) {
   const Picture picture = picture_of("[draw.ellipse(v(50, 50), v(49, 48), W)]");
   EXPECT_LT(painter.paint(picture, {2000, 2000}).words.size() * 4, 2000U * 2000 / 20);
+}
+
+TEST(Bands, RunsMayComeInStrips) {
+  const auto drawn = [](bool in_strips) {
+    std::vector<toco::Run> runs;
+    for (int k = 0; k < 200; ++k) {
+      const int y = in_strips ? k % 100 : k / 2;
+      const int x = 50 * (in_strips ? k / 100 : k % 2);
+      runs.push_back({x, y, 50, static_cast<std::uint8_t>(1 + x + y)});
+    }
+    DrawList list;
+    Easel easel(list, {100, 100}, 0);
+    Bands().add(runs, {{}, {100, 100}}, 0xffffffff, easel);
+    return list.words;
+  };
+  EXPECT_GE(drawn(false).size(), 100 * 100 / 4);
+  EXPECT_EQ(drawn(true), drawn(false));
 }
 
 TEST_F(Groups, GradientsRunBetweenTheirStops) {
